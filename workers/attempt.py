@@ -72,7 +72,6 @@ async def _work(job: JobContext, stopping: asyncio.Event) -> Exception | None:
             for companion in companions:
                 companion.cancel()
     except Exception as ending:
-        carry_on_after_cancel()
         return ending
     return None
 
