@@ -1,5 +1,6 @@
 """Lists the public surface, one fact a line, so that adding to it never changes an old line."""
 
+import functools
 import inspect
 import re
 import types
@@ -50,6 +51,7 @@ def is_option(parameter):
     return parameter.param_type_name == "option"
 
 
+@functools.cache
 def promised_fields():
     """The models of which only some fields are public, as the platform guide lists them."""
     rows = re.findall(r"(?m)^\| `(Candidate|Criteria)` \|(.*)", PLATFORM_GUIDE.read_text())
