@@ -7,28 +7,18 @@ own PostgreSQL and Redis): the difference between a long and a short run, for ea
 """
 
 import argparse
-import functools
-import os
-import sys
 import tempfile
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import median
 
 import av
 import numpy as np
-from bytecode import compile_checkout
+from rig import BIN, empty_data_dir, heading, positive, row, scratch, serving
 from usage import measure
 
 MOST_CPU_S = 0.25
 SHORT_RUN = 2
 COLD_RUNS = 3
-BIN = Path(sys.executable).parent
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args: object, **fields: object) -> None: ...
 
 
 def write_site(folder: Path, count: int) -> None:
@@ -44,10 +34,9 @@ def write_site(folder: Path, count: int) -> None:
 
 
 def crawl_cpu_s(urls: list[str]) -> float:
-    with tempfile.TemporaryDirectory() as data_dir:
-        os.environ["DATA_DIR"] = data_dir
+    with empty_data_dir() as data_dir:
         usage = measure([BIN / "framecrawl", "run", "--crawl-only", *urls])
-        if (held := len(list(Path(data_dir).glob("videos/web/*.mp4")))) != len(urls):
+        if (held := len(list(data_dir.glob("videos/web/*.mp4")))) != len(urls):
             raise SystemExit(f"Only {held} of {len(urls)} videos arrived:\n{usage.output}")
     return usage.cpu_s
 
@@ -59,33 +48,19 @@ def cold_cpu_s(url: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=60, help="extra videos in the long run")
-    count = max(parser.parse_args().count, 1)
-    compile_checkout()
-    os.environ.update(
-        ALLOW_PRIVATE_HOSTS="127.0.0.1",
-        CRAWL_DELAY_MIN_S="0",
-        CRAWL_DELAY_MAX_S="0",
-        no_proxy="127.0.0.1",
-    )
-    for name in ("DATABASE_URL", "REDIS_URL", "VIDEO_DIR", "CRAWL_PROXY"):
-        os.environ.pop(name, None)
+    parser.add_argument("--count", type=positive, default=60, help="extra videos in the long run")
+    count = parser.parse_args().count
     worst_s = 0.0
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)  # away from any .env
-        write_site(Path(folder), count + SHORT_RUN)
-        handler = functools.partial(QuietHandler, directory=folder)
-        server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        print(f"CPU seconds for each {Path('clip.mp4').stat().st_size / 1000:.0f} kB video\n")
-        print("| Address | framecrawl | Its start-up, once | Cold yt-dlp |\n|---|---|---|---|")
+    with scratch() as folder, serving(folder) as site:
+        write_site(folder, count + SHORT_RUN)
+        title = f"CPU seconds for each {(folder / 'clip.mp4').stat().st_size / 1000:.0f} kB video"
+        heading(title, "Address", "framecrawl", "Its start-up, once", "Cold yt-dlp")
         for kind, suffix in (("Direct file", "mp4"), ("Page", "html")):
-            site = f"http://127.0.0.1:{server.server_port}"
             urls = [f"{site}/{number}.{suffix}" for number in range(count + SHORT_RUN)]
             short_s = crawl_cpu_s(urls[:SHORT_RUN])
             each_s = (crawl_cpu_s(urls) - short_s) / count
             cold_s = median(cold_cpu_s(url) for url in urls[:COLD_RUNS])
-            print(f"| {kind} | {each_s:.3f} | {short_s - SHORT_RUN * each_s:.1f} | {cold_s:.2f} |")
+            row(kind, f"{each_s:.3f}", f"{short_s - SHORT_RUN * each_s:.1f}", f"{cold_s:.2f}")
             worst_s = max(worst_s, each_s)
     if worst_s > MOST_CPU_S:
         raise SystemExit(f"A download costs more than {MOST_CPU_S} CPU seconds.")

@@ -9,18 +9,21 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import chdir, contextmanager
-from http.server import ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import av
 import numpy as np
 from bytecode import compile_checkout
-from downloads import QuietHandler
 
 from crawler import Client, Settings
 
 BIN = Path(sys.executable).parent
 START_TIMEOUT_S = 120
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *args: object, **fields: object) -> None: ...
 
 
 @contextmanager
