@@ -19,7 +19,8 @@ class Faults:
 
     def start(self):
         with (self._stack.folder / "up.log").open("a") as log:
-            self._up = self._stack.spawn("framecrawl", "up", "--extract-workers", 2, stderr=log)
+            options = ("--extract-workers", 2, "--port", 0)
+            self._up = self._stack.spawn("framecrawl", "up", *options, stderr=log)
 
     def restart_if_it_never_came_up(self):
         """`up` gives up, and says why, if the database dies just as it connects."""
