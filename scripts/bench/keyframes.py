@@ -16,6 +16,7 @@ from functools import cached_property
 from pathlib import Path
 from statistics import geometric_mean, median
 
+import print_cost
 import sharpness
 import tools
 import videos
@@ -63,6 +64,12 @@ def report_cpu(bench: Bench) -> None:
         _row(name, f"{used_s:.1f}", *ratios)
 
 
+def report_prints(bench: Bench) -> None:
+    share = print_cost.added_share(videos.cost_video(bench.footage), bench.out)
+    _heading("3 minutes of 720p30", "Added CPU")
+    _row("Taking prints, as jobs do", f"{share:.1%}")
+
+
 def report_memory(bench: Bench) -> None:
     short, long = videos.memory_videos(bench.footage)
     _heading("Peak memory at 1080p", "Largest process, MB", "All processes, MB")
@@ -97,6 +104,7 @@ def report_sharpness(bench: Bench) -> None:
 
 SECTIONS = {
     "cpu": report_cpu,
+    "prints": report_prints,
     "memory": report_memory,
     "accuracy": report_accuracy,
     "sharpness": report_sharpness,
