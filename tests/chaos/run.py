@@ -4,6 +4,7 @@ A seed fixes the jobs and the draw of faults; what each one hits depends on timi
 """
 
 import contextlib
+import math
 import random
 import time
 from collections import Counter
@@ -126,9 +127,12 @@ class Chaos:
         return url
 
     def _settle(self):
-        deadline = time.monotonic() + _SETTLE_S
+        """A slow machine may take its time, as long as it gets on."""
+        fewest, deadline = math.inf, 0
         while broken := _patiently(self._broken_now):
-            if time.monotonic() > deadline:
+            if len(broken) < fewest:
+                fewest, deadline = len(broken), time.monotonic() + _SETTLE_S
+            elif time.monotonic() > deadline:
                 break
             time.sleep(0.5)
         self._outcome.broken += broken
