@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from crawler.errors import TransientError
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
 from crawler.processes.pool import ProcessPool
@@ -30,6 +31,7 @@ class Permit:
     def __init__(self, pool: ProcessPool, settings: Settings) -> None:
         self._pool = pool
         self._timeout_s = settings.download_timeout_s
+        self._tries = settings.download_tries
 
     async def identify(self, url: str, *, take_turn: TakeTurn) -> tuple[str, Candidate | None]:
         """Return an unclaimed URL's platform, and its video if it is a video file."""
@@ -94,11 +96,22 @@ class Permit:
         return Download(Path(saved["file"]), Candidate(**saved["video"]))
 
     async def verify(self, file: Path) -> float | None:
-        """Check that a file is a whole video, and return its duration."""
-        duration_s: float | None = await self._pool.call(
-            "verify", str(file), timeout_s=self._timeout_s
-        )
-        return duration_s
+        """Check that a file is a whole video, and return its duration.
+
+        One crash says nothing of the file, since the child may have been killed from outside.
+        """
+        tries_left = self._tries
+        while True:
+            try:
+                duration_s: float | None = await self._pool.call(
+                    "verify", str(file), timeout_s=self._timeout_s
+                )
+            except TransientError as error:
+                tries_left -= 1
+                if error.error_type != "crashed" or not tries_left:
+                    raise
+            else:
+                return duration_s
 
 
 class YtDlp:

@@ -105,6 +105,21 @@ def test_a_video_renamed_but_not_recorded_is_not_downloaded_again(stack, site, c
 
 
 @slow
+@pytest.mark.parametrize(("crashes", "downloads"), [(1, 1), (2, 1), (3, 2)])
+def test_a_file_with_no_row_is_replaced_only_if_every_check_of_it_crashes(
+    stack, site, clip, traps, crashes, downloads
+):
+    urls = [site.video("/a.mp4", clip)]
+    stack.worker("crawl", DOWNLOAD_TRIES=3)
+    stack.crawl(urls=urls)
+    stack.sql("TRUNCATE videos CASCADE")
+    for number in range(crashes):
+        traps.set(signal.SIGKILL, f"verify-{number}")
+
+    assert (stack.crawl(urls=urls).counts.videos, len(site.hits())) == (1, downloads)
+
+
+@slow
 @pytest.mark.parametrize("kind", ["extract", "full"])
 def test_killed_while_decoding(stack, site, clip_file, traps, kind):
     traps.set()
