@@ -3,9 +3,10 @@
 import hashlib
 import re
 from pathlib import PurePosixPath
-from urllib.parse import unquote, urlsplit, urlunsplit
+from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
 from crawler.text import printable
+from crawler.text.credentials import unsigned
 
 MAX_URL_LENGTH = 4096
 
@@ -18,6 +19,8 @@ _WITHOUT_SCHEME = re.compile(
     rf"(?i)(?://)?(?P<host>{_HOST}|localhost(?=:))(?P<port>:\d+)?(?P<rest>/\S*|\?\S+=\S*)?"
 )
 _TRACKING = re.compile(r"(?i)(utm_\w+|fbclid|gclid|igshid|mc_[ce]id)(=|$)")
+# Inside a segment of a path, these mean something else than they do when written plainly.
+_KEPT_ESCAPED = re.compile(r"[/?]|%(?=2F|3F|25)")
 
 
 def looks_like_url(text: str) -> bool:
@@ -58,6 +61,12 @@ def host_of(url: str) -> str:
     return (urlsplit(url).hostname or "").rstrip(".")
 
 
+def authority_of(url: str) -> str:
+    """The host, with its port unless that is a usual one."""
+    port = urlsplit(url).port
+    return host_of(url) + ("" if port in (None, 80, 443) else f":{port}")
+
+
 def is_on(url: str, *domains: str) -> bool:
     """Whether the URL's host is one of `domains` or lies beneath one."""
     host = host_of(url)
@@ -70,9 +79,15 @@ def file_name(url: str) -> PurePosixPath:
 
 def url_id(url: str) -> str:
     """An id for a video known only by its address, the same for equivalent spellings."""
-    parts = urlsplit(url)
-    port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
+    parts = urlsplit(unsigned(url))
     query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.match(pair))
-    path = unquote(parts.path, errors="surrogateescape") or "/"
-    address = urlunsplit(("", host_of(url) + port, path, query, ""))
-    return hashlib.sha256(address.encode(errors="surrogatepass")).hexdigest()[:20]
+    path = "/".join(
+        _KEPT_ESCAPED.sub(lambda mark: quote(mark[0], ""), unquote(part, errors="surrogateescape"))
+        for part in parts.path.split("/")
+    )
+    return digest(urlunsplit(("", authority_of(url), path or "/", query, "")))
+
+
+def digest(*parts: object) -> str:
+    text = "\n".join(map(str, parts))
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:20]

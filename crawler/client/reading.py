@@ -83,6 +83,7 @@ class JobReader:
         job.failures = [Failure(**f) for f in await self._page(job, "failures", reports.failures)]
         job.searches = [Search(**s) for s in await self._page(job, "searches", reports.searches)]
         job.attempts = (await self._attempts([job_id]))[job_id]
+        job.partial = await reports.has_partial_video(self._sql, job_id)
         if job.counts.keyframes:
             folders = await reports.sample_frame_folders(self._sql, job_id)
             job.frames_dir = self._library.frames.address(os.path.commonpath(folders))
@@ -111,6 +112,8 @@ class JobReader:
     def _extract_job(self, row: Row, video: Row, attempts: list[Attempt]) -> Job:
         job = Job(**row, **self._keyframes(row), attempts=attempts)
         job.videos = [self._video(video | {"user_path": row["user_path"] or video["user_path"]})]
+        job.partial = video["partial"] or bool(row["own_partial"])
+        job.notes = video["notes"] + (row["own_notes"] or [])
         if row["folder"]:
             job.frames_dir = self._library.frames.address(row["folder"])
         if job.status == "failed":
@@ -128,7 +131,8 @@ class JobReader:
         return job
 
     def _crawled_video(self, row: Row) -> Video:
-        return self._video(row | self._keyframes(row))
+        notes = row["notes"] + (row["own_notes"] or [])
+        return self._video(row | self._keyframes(row) | {"notes": notes})
 
     def _video(self, row: Row) -> Video:
         return Video(**row | {"new": bool(row["new"])}, filepaths=video_files(row, self._library))

@@ -16,6 +16,7 @@ from crawler.models.requests import JobRequest, parse_request, stored_request
 from crawler.models.results import JobOverview, Submission
 from crawler.models.watches import Watch, WatchList
 from crawler.text import one_line
+from crawler.text.credentials import without_credentials
 from crawler.urls import host_of
 from crawler.watches.firing import fire
 
@@ -114,6 +115,7 @@ async def _read(sql: Sql, name: str | None = None) -> list[Watch]:
 
 def _watch(row: Row, last_job: JobOverview | None) -> Watch:
     request = stored_request(row.pop("request"))
+    request = request.model_copy(update={"urls": [*map(without_credentials, request.urls)]})
     return Watch(
         **row,
         label=crawl_label(plan_crawl(request, cap_setting=None, now=row["created_at"])),

@@ -18,6 +18,7 @@ from yt_dlp.utils.networking import select_proxy
 from crawler.download.challenges import PEEK_BYTES, is_bot_check
 from crawler.download.classify import bot_check
 from crawler.download.guard import AddressGuard
+from crawler.download.pace import Pace
 from crawler.download.tunnel import start_tunnel
 from crawler.errors import PermanentError
 from crawler.urls import host_of
@@ -45,7 +46,9 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
     ) -> None:
         super().__init__(options, auto_init=False)
         self.after_request: Callable[[Any], None] | None = None
-        self.after_page: Callable[[bytes], None] | None = None
+        self.after_page: Callable[[set[str], bytes], object] | None = None
+        """Gets the addresses of each page, before and after redirects, and its content."""
+        self.pace = Pace(options["socket_timeout"])
         self.last_failure: Exception | None = None
         self._throttled: dict[str, HTTPError] = {}
         self._browser_agent = self.params["http_headers"]["User-Agent"]
@@ -80,7 +83,8 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
         self._guard.check_spelling(host)
         self._take_turn(host)
         try:
-            response = super().urlopen(request)
+            with self.pace.waiting_for(host):
+                response = super().urlopen(request)
         except RequestError as error:
             self._guard.raise_refusal()
             self.last_failure = error
@@ -89,15 +93,14 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
             raise
         if self.after_request:
             self.after_request(response)
-        return self._bounded(response)
+        return self._bounded(response, request.url)
 
     def _examine(self, error: HTTPError, url: str) -> None:
         """Mark a bot check, and leave the reply readable: extractors look for reasons in it."""
-        reply, body = error.response, b""
+        reply, body = self._bounded(error.response, url), b""
         if error.status == 429:
             self._throttled[url] = error
         if error.status not in (403, 503):
-            self._bounded(reply)
             return
         with contextlib.suppress(RequestError), reply:
             body = read_up_to(reply.read, 16 * PEEK_BYTES)
@@ -106,27 +109,33 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
             io.BytesIO(body), reply.url, reply.headers, reply.status, reply.reason, reply.extensions
         )
 
-    def _bounded(self, response: Any) -> Any:
+    def _bounded(self, response: Any, url: str) -> Any:
         """Pages and playlists are read whole, so an endless one would fill the memory."""
-        read, head = response.read, b""
+        raw_read, host, head = response.read, host_of(response.url), b""
+
+        def read(size: int) -> Any:
+            with self.pace.waiting_for(host):
+                piece = raw_read(min(size, self.pace.least_bytes))
+            self.pace.count(len(piece))
+            return piece
 
         def bounded_read(amt: int | None = None) -> Any:
             nonlocal head
             if amt is not None and amt >= 0:
-                chunk = read(amt)
+                chunk = read_up_to(read, amt)
                 head = head or chunk[:PEEK_BYTES]
                 return chunk
             body = read_up_to(read, _LARGEST_PAGE + 1)
+            self.pace.restart()  # a small page may be slow to come, and still be of use
             if len(body) > _LARGEST_PAGE:
                 raise PermanentError(
-                    f"{host_of(response.url)} sent a page of over {_LARGEST_PAGE >> 20} MB; "
-                    "check the address.",
+                    f"{host} sent a page of over {_LARGEST_PAGE >> 20} MB; check the address.",
                     error_type="too_large",
                 )
             if is_bot_check(response.status, response.headers, head + body[:PEEK_BYTES]):
                 self.last_failure = bot_check(response.status)
             if self.after_page:
-                self.after_page(body)
+                self.after_page({url, response.url}, head + body)
             return body
 
         response.read = bounded_read

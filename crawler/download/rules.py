@@ -15,6 +15,10 @@ class Rule:
 
 _UPGRADE = "upgrade yt-dlp (`framecrawl doctor` says how)"
 _LATER = "Retry the job later."
+CANNOT_JOIN = (
+    "framecrawl cannot join parts that were encoded apart; save the video otherwise and give it "
+    "the file."
+)
 
 THROTTLED = Rule(
     ThrottledError,
@@ -104,6 +108,12 @@ RULES = (
         "unsupported_stream",
         "framecrawl cannot download this kind of stream; save it otherwise and give it the file.",
         r"ffmpeg (could not be found|is not installed)",
+    ),
+    Rule(
+        PermanentError,
+        "unsupported_stream",
+        f"The playlist has a second EXT-X-MAP. {CANNOT_JOIN}",
+        r"initialization fragment found after media",
     ),
     Rule(
         TransientError,

@@ -12,9 +12,9 @@ from crawler.download import warming
 from crawler.download.extractors import site_extractor_knows
 from crawler.download.scrub import scrub
 from crawler.download.session import Session
-from crawler.download.transfer import download_options, transfer
+from crawler.download.transfer import Transfer, download_options
+from crawler.download.verify import verify_file
 from crawler.errors import FramecrawlError
-from crawler.keyframes.video.probe import probe_video
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Platform
@@ -34,8 +34,15 @@ def _registry() -> Registry:
     return Registry(_settings())
 
 
-def _session(platform: str, link: Link) -> Session:
-    return Session(_settings(), platform, lambda host: link.ask("turn", host))
+def _session(platform: str, link: Link, **download_options: Any) -> Session:
+    def take_turn(host: str) -> None:
+        link.ask("turn", host)
+
+    # One turn for each host covers a whole download, with all its segments.
+    turns = functools.cache(take_turn) if download_options else take_turn
+    session = Session(_settings(), platform, turns, **download_options)
+    session.ydl.pace.watch(link.fail)
+    return session
 
 
 def warm_up() -> None:
@@ -91,22 +98,18 @@ def videos_at(
 
 def download(order: dict[str, Any], link: Link) -> dict[str, Any]:
     os.chdir(order["folder"])  # yt-dlp would read `%`, `$` and `~` in a path as templates
-    # One turn for each host covers a whole download, with all its segments.
-    take_turn = functools.cache(lambda host: link.ask("turn", host))
     options = download_options(_settings(), order["resolution"])
     platform, video = _registry().get(order["platform"]), Candidate(**order["video"])
-    session = Session(_settings(), _registry().host_of(video, platform).name, take_turn, **options)
-    file, video = transfer(
-        platform,
-        video,
-        session,
+    transfer = Transfer(
+        _session(_registry().host_of(video, platform).name, link, **options),
         approve=lambda video: link.ask("approve", video.model_dump(mode="json")),
+        larger_than=order["larger_than"],
     )
-    return {"file": str(file), "video": video.model_dump(mode="json")}
+    return transfer.run(platform, video).model_dump(mode="json")
 
 
-def verify(file: str, _link: Link) -> float | None:
-    return probe_video(Path(file)).duration_s
+def verify(order: dict[str, Any], _link: Link) -> dict[str, Any]:
+    return verify_file(Path(order["file"]), listed_s=order["listed_s"]).model_dump()
 
 
 def _discreet(task: Task) -> Task:

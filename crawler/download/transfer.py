@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from crawler.download.extractors import site_extractor_knows
+from crawler.download.manifests import Manifest, manifest_of, read_manifest
 from crawler.download.session import Session
+from crawler.download.verify import periods_cannot_be_joined, verify_file
 from crawler.errors import PermanentError, TransientError
 from crawler.files.folders import VIDEO_SUFFIXES
-from crawler.keyframes.video.probe import VideoProbe, probe_video
-from crawler.models.candidates import Candidate, Details
+from crawler.models.candidates import NOTHING_LARGER, Candidate, Details, Download, first_id
 from crawler.platforms.base import Info, Platform
 from crawler.platforms.shared.parsing import details_of
+from crawler.platforms.shared.site_ids import id_of_player
 from crawler.settings import Settings
 from crawler.urls import file_name
 
@@ -50,24 +52,118 @@ def download_options(settings: Settings, resolution: int) -> dict[str, Any]:
     }
 
 
-def transfer(
-    platform: Platform, video: Candidate, session: Session, approve: Callable[[Candidate], None]
-) -> tuple[Path, Candidate]:
-    """Download into the working directory, once `approve` has seen the full details."""
-    if video.direct and not site_extractor_knows(video.download_url):
-        # Extraction would request the file once just to learn that it is a file.
-        session.ydl.after_request = _refuse_pages
+class Transfer:
+    """One download into the working directory, made once `approve` has seen the full details.
+
+    With `larger_than`, only a format whose shorter side is above that is downloaded.
+    """
+
+    def __init__(
+        self, session: Session, approve: Callable[[Candidate], None], larger_than: int = 0
+    ) -> None:
+        self._session, self._approve, self._larger_than = session, approve, larger_than
+        self._manifests: dict[str, Manifest] = {}
+        self._chosen: Info = {}
+        self._had_length = False
+
+    def run(self, platform: Platform, video: Candidate) -> Download:
+        session = self._session
+        session.ydl.after_page = self._note_manifest
+        session.ydl.params["match_filter"] = self._note_format
+        session.ydl.add_progress_hook(self._note_length)
+        if video.direct and not site_extractor_knows(video.download_url):
+            # Extraction would request the file once just to learn that it is a file.
+            session.ydl.after_request = _refuse_pages
+            try:
+                return self._save(_as_file(video.download_url), video)
+            except _NotAFileError:
+                session.ydl.after_request = None
+                video = video.model_copy(update={"direct": False})
+        info = platform.extract(video.with_id(first_id(video.video_id)), session)
+        if info.get("entries") is not None:
+            info = {
+                "extractor": info.get("extractor"),
+                **session.followed(self._entry(info, video)),
+            }
+        return self._save(info, video)
+
+    def _entry(self, page: Info, video: Candidate) -> Info:
+        """By its address where that is its id, since a page's videos may have moved."""
+        if isinstance(page["entries"], list):
+            for entry in self._session.entries(page):
+                if id_of_player(entry) == first_id(video.video_id):
+                    return entry
+        for entry in itertools.islice(self._session.entries(page), video.entry or 0, None):
+            return entry
+        raise PermanentError("The page has no such video now.", error_type="unavailable")
+
+    def _save(self, info: Info, video: Candidate) -> Download:
+        session, stated = self._session, details_of(info)
+        video = video.completed_by(stated)
+        self._approve(video)
+
+        def refuse_live() -> None:
+            self._approve(video.model_copy(update={"live": True}))  # the worker may rather skip it
+            raise PermanentError(
+                "This is a live stream; try again once it has ended.",
+                error_type="not_yet_available",
+            )
+
+        def check_playlist(urls: set[str], page: bytes) -> None:
+            manifest = self._note_manifest(urls, page)
+            if manifest and manifest.is_open and not stated.duration_s:
+                refuse_live()
+
+        if video.live:
+            refuse_live()
+        session.ydl.after_page = check_playlist
+        file = self._fetch(info)
         try:
-            return _save(_as_file(video.download_url), video, session, approve)
-        except _NotAFileError:
-            session.ydl.after_request = None
-    info = platform.extract(video, session)
-    if info.get("entries") is not None:
-        entry = next(itertools.islice(session.entries(info), video.entry or 0, None), None)
-        if entry is None:
-            raise PermanentError("The page has no such video now.", error_type="unavailable")
-        info = {"extractor": info.get("extractor"), **session.followed(entry)}
-    return _save(info, video, session, approve)
+            facts = verify_file(
+                file,
+                had_length=self._had_length,
+                manifest=manifest_of(self._chosen, self._manifests),
+                listed_s=stated.duration_s or video.duration_s,
+            )
+        except (PermanentError, TransientError) as error:
+            # The file is about to be deleted, so its path would help nobody.
+            message = str(error).replace(str(file), "The download")
+            raise type(error)(message, error_type=error.error_type) from None
+        video = video.completed_by(Details(duration_s=facts.duration_s))
+        return Download(file=file, video=video, facts=facts)
+
+    def _fetch(self, info: Info) -> Path:
+        try:
+            with self._session.classified():
+                result = self._session.ydl.process_ie_result(info, download=True)
+        except TransientError as error:
+            manifest = manifest_of(self._chosen, self._manifests)
+            if error.error_type == "truncated" and manifest and manifest.periods > 1:
+                # yt-dlp asks for too many segments of a period that states only its start.
+                cause = f"{error} If it fails again: {periods_cannot_be_joined(manifest)}"
+                raise TransientError(cause, error_type=error.error_type) from None
+            raise
+        # yt-dlp can return without an error and without a file.
+        saved = [Path(entry.get("filepath", "")) for entry in result.get("requested_downloads", [])]
+        if not saved or not saved[0].is_file():
+            raise TransientError("The download left no file.", error_type="site_error")
+        return saved[0].resolve()
+
+    def _note_manifest(self, urls: set[str], page: bytes) -> Manifest | None:
+        if manifest := read_manifest(page):
+            self._manifests |= dict.fromkeys(urls, manifest)
+        return manifest
+
+    def _note_format(self, chosen: Info, *, incomplete: object) -> None:
+        if not incomplete:
+            self._chosen = dict(chosen)
+            side = min(filter(None, (chosen.get("width"), chosen.get("height"))), default=0)
+            if self._larger_than and side <= self._larger_than:
+                raise PermanentError("No larger format is offered.", error_type=NOTHING_LARGER)
+
+    def _note_length(self, progress: dict[str, Any]) -> None:
+        if progress["status"] == "downloading" and progress.get("total_bytes"):
+            self._had_length = True
 
 
 def _as_file(url: str) -> Info:
@@ -88,49 +184,3 @@ def _refuse_pages(response: Any) -> None:
     if any(kind in content_type for kind in ("html", "mpegurl", "dash+xml")):
         response.close()
         raise _NotAFileError
-
-
-def _save(
-    info: Info, video: Candidate, session: Session, approve: Callable[[Candidate], None]
-) -> tuple[Path, Candidate]:
-    video = video.completed_by(details_of(info))
-    approve(video)
-    had_length = False
-
-    def refuse_live() -> None:
-        approve(video.model_copy(update={"live": True}))  # the worker may rather skip than fail
-        raise PermanentError(
-            "This is a live stream; try again once it has ended.", error_type="not_yet_available"
-        )
-
-    def check_playlist(page: bytes) -> None:
-        is_over = b"#EXT-X-ENDLIST" in page or b"#EXT-X-PLAYLIST-TYPE:VOD" in page
-        if b"#EXTINF" in page and not is_over and not info.get("duration"):
-            refuse_live()
-
-    def note_length(progress: dict[str, Any]) -> None:
-        nonlocal had_length
-        had_length |= progress["status"] == "downloading" and bool(progress.get("total_bytes"))
-
-    if video.live:
-        refuse_live()
-    session.ydl.after_page = check_playlist
-    session.ydl.add_progress_hook(note_length)
-    with session.classified():
-        result = session.ydl.process_ie_result(info, download=True)
-    # yt-dlp can return without an error and without a file.
-    saved = [Path(entry.get("filepath", "")) for entry in result.get("requested_downloads", [])]
-    if not saved or not saved[0].is_file():
-        raise TransientError("The download left no file.", error_type="site_error")
-    file = saved[0].resolve()
-    probe = _verified(file, had_length)
-    return file, video.completed_by(Details(duration_s=probe.duration_s))
-
-
-def _verified(file: Path, had_length: bool) -> VideoProbe:
-    try:
-        return probe_video(file, strict=not had_length)
-    except (PermanentError, TransientError) as error:
-        # The file is about to be deleted, so its path would help nobody.
-        message = str(error).replace(str(file), "The download")
-        raise type(error)(message, error_type=error.error_type) from None

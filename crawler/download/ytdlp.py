@@ -3,12 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from crawler.errors import TransientError
-from crawler.models.candidates import Candidate
+from crawler.models.candidates import Candidate, Details, Download, VideoFile
 from crawler.models.plans import Criteria
 from crawler.processes.pool import ProcessPool
 from crawler.settings import Settings
@@ -17,12 +16,6 @@ TakeTurn = Callable[[str], Awaitable[None]]
 """Returns when the given host may be contacted."""
 
 _LISTING_TIMEOUT_S = 3600
-
-
-@dataclass(frozen=True)
-class Download:
-    file: Path
-    video: Candidate
 
 
 class Permit:
@@ -75,13 +68,18 @@ class Permit:
         resolution: int,
         take_turn: TakeTurn,
         approve: Callable[[Candidate], Awaitable[None]],
+        larger_than: int = 0,
     ) -> Download:
-        """Return the verified file. `approve` sees the full details first, and may raise."""
+        """Return the verified file. `approve` sees the full details first, and may raise.
+
+        Fails as `NOTHING_LARGER` unless the format has a shorter side above `larger_than`.
+        """
         order = {
             "platform": platform,
             "video": video.model_dump(mode="json"),
             "folder": str(folder),
             "resolution": resolution,
+            "larger_than": larger_than,
         }
         answers = {"turn": take_turn, "approve": _from_json(approve)}
         remedy = "If the video is long or the connection slow, raise DOWNLOAD_TIMEOUT_S."
@@ -93,25 +91,24 @@ class Permit:
             remedy=remedy,
             warm_further=platform in ("web", "feed") and not video.direct,
         )
-        return Download(Path(saved["file"]), Candidate(**saved["video"]))
+        return Download(**saved)
 
-    async def verify(self, file: Path) -> float | None:
-        """Check that a file is a whole video, and return its duration.
+    async def verify(self, file: Path, video: Candidate) -> Download:
+        """Check that a file is a whole video, and describe it as if it had been downloaded.
 
         One crash says nothing of the file, since the child may have been killed from outside.
         """
-        tries_left = self._tries
+        tries_left, order = self._tries, {"file": str(file), "listed_s": video.duration_s}
         while True:
             try:
-                duration_s: float | None = await self._pool.call(
-                    "verify", str(file), timeout_s=self._timeout_s
-                )
+                found = await self._pool.call("verify", order, timeout_s=self._timeout_s)
             except TransientError as error:
                 tries_left -= 1
                 if error.error_type != "crashed" or not tries_left:
                     raise
             else:
-                return duration_s
+                video = video.completed_by(Details(duration_s=found["duration_s"]))
+                return Download(file=file, video=video, facts=VideoFile(**found))
 
 
 class YtDlp:

@@ -14,12 +14,13 @@ from crawler.keyframes.fingerprints.printer import Printer
 from crawler.keyframes.output.stills import StillWriter
 from crawler.keyframes.selection.fetch import Fetcher
 from crawler.keyframes.selection.survey import Still, Survey
-from crawler.keyframes.video.container import open_video
+from crawler.keyframes.video.container import Video, footage_in, open_video
 from crawler.keyframes.video.decode import Decoder, in_bursts
 from crawler.keyframes.video.geometry import display_geometry
 from crawler.keyframes.video.limits import require_short_enough
 from crawler.keyframes.video.truncation import is_cut_short
 from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions, Shot
+from crawler.text import clock, plural
 
 
 def extract_keyframes(
@@ -65,10 +66,14 @@ def extract(
         if printer and prints_file:
             prints_file.write_bytes(printer.finish(geometry).tobytes())
         edges_s = survey.edges_s
+        is_partial = decoder.stopped_early or is_cut_short(video)
         return Extraction(
             file=str(source),
             duration_s=edges_s[-1],
-            partial=decoder.stopped_early or is_cut_short(video),
+            width=geometry.width,
+            height=geometry.height,
+            partial=is_partial,
+            notes=list(_notes(video, edges_s[-1], is_partial)),
             shots=[Shot(start_s=start_s, end_s=end_s) for start_s, end_s in pairwise(edges_s)],
             keyframes=[_renumbered(keyframe, edges_s[:-1]) for keyframe in writer.finish()],
             sheet=str(target / SHEET_NAME) if options.sheet else None,
@@ -80,6 +85,16 @@ def _stills(file: Path, decoder: Decoder, survey: Survey) -> Iterator[Still]:
         require_short_enough(file, picture.time_s)
         yield from survey.add(picture)
     yield from survey.finish()
+
+
+def _notes(video: Video, duration_s: float, is_partial: bool) -> Iterator[str]:
+    if is_partial:
+        yield f"The file is cut short, so the stills cover only its first {clock(duration_s, 1)}."
+    if others := len(footage_in(video.container)) - 1:
+        yield (
+            f"The file has {others + 1} video tracks; the stills come from one, "
+            f"and {plural(others, 'other')} {'was' if others == 1 else 'were'} left out."
+        )
 
 
 def _renumbered(keyframe: Keyframe, starts_s: list[float]) -> Keyframe:

@@ -6,6 +6,7 @@ from typing import Any
 
 from crawler.keyframes.extract import extract as extract_file
 from crawler.keyframes.output.validate import validate_stills
+from crawler.keyframes.recognize import shows_stills
 from crawler.models.keyframes import parse_keyframe_options
 from crawler.processes.link import Link, Task
 
@@ -22,7 +23,7 @@ def check_options(fields: dict[str, Any], _link: Link) -> None:
 
 def extract(order: dict[str, Any], _link: Link) -> dict[str, Any]:
     options = parse_keyframe_options(order["options"])
-    prints_file = Path(order["prints_file"]) if "prints_file" in order else None
+    prints_file = Path(order["prints_file"]) if order.get("prints_file") else None
     extraction = extract_file(
         Path(order["file"]), Path(order["out_dir"]), options, prints_file=prints_file
     )
@@ -31,4 +32,9 @@ def extract(order: dict[str, Any], _link: Link) -> dict[str, Any]:
     return extraction.model_dump()
 
 
-TASKS: dict[str, Task] = {"check_options": check_options, "extract": extract}
+def recognize(order: dict[str, Any], _link: Link) -> bool:
+    stills = {time_s: Path(path) for time_s, path in order["stills"]}
+    return shows_stills(Path(order["file"]), stills, order["duration_s"])
+
+
+TASKS: dict[str, Task] = {task.__name__: task for task in (check_options, extract, recognize)}

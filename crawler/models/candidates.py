@@ -1,7 +1,9 @@
 """A video that a site has offered, before it is downloaded."""
 
 import math
+import re
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -9,8 +11,23 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from crawler.models.licenses import spdx_id
 from crawler.models.requests import Url
 from crawler.text import one_line
+from crawler.text.credentials import unsigned
+from crawler.urls import authority_of
 
 LONGEST_VIDEO_ID = 500
+NOTHING_LARGER = "nothing_larger"
+"""The error type of a download that was only to improve on a format that is held."""
+_SUCCESSOR = re.compile(r"~[0-9a-f]{8}$")
+
+
+def first_id(video_id: str) -> str:
+    """The id that the video's address or site gives, whichever of its videos this one is."""
+    return _SUCCESSOR.sub("", video_id)
+
+
+def successor_id(video_id: str, digest: str) -> str:
+    """An id for another video that has appeared where `video_id` was."""
+    return f"{first_id(video_id)}~{digest[:8]}"
 
 
 def _label(value: Any) -> str | None:
@@ -52,7 +69,7 @@ class Details(BaseModel):
 
 class Candidate(Details):
     video_id: Annotated[
-        str, Field(min_length=1, max_length=LONGEST_VIDEO_ID), AfterValidator(one_line)
+        str, Field(min_length=1, max_length=LONGEST_VIDEO_ID + 9), AfterValidator(one_line)
     ]
     url: Url
     media_url: Url | None = Field(default=None, description="Downloaded in place of `url`")
@@ -60,14 +77,32 @@ class Candidate(Details):
     entry: int | None = Field(default=None, description="Which of the page's videos, from 0")
     named: bool = Field(default=False, description="The listed URL was this one video")
     date_is_rough: bool = Field(default=False, description="No later than `published_at`")
+    listed_on: str | None = Field(default=None, description="The host of its feed")
+    guid: str | None = Field(default=None, description="Hashed with its feed's address")
+    entry_keys: tuple[str, ...] = Field(
+        default=(), description="Hashes of a feed's or page's entry, whose address may be reused"
+    )
 
     @property
     def download_url(self) -> str:
         return self.media_url or self.url
 
     @property
+    def address(self) -> str | None:
+        """Where it is downloaded from, unless other videos share that page."""
+        return unsigned(self.download_url) if self.entry is None else None
+
+    @property
+    def host(self) -> str:
+        """Where its creator's name belongs, on a platform of many hosts."""
+        return self.listed_on or authority_of(self.url)
+
+    @property
     def license(self) -> str:
         return self.spdx or spdx_id(self.license_text)
+
+    def with_id(self, video_id: str) -> Self:
+        return self.model_copy(update={"video_id": video_id})
 
     def completed_by(self, details: Details) -> Self:
         """Fill the gaps of a listing from the video's own page, and replace a rough date."""
@@ -75,3 +110,25 @@ class Candidate(Details):
         if self.date_is_rough and details.published_at:
             known |= {"published_at": details.published_at, "date_is_rough": False}
         return self.model_validate(details.model_dump(exclude_none=True) | known)
+
+
+class VideoFile(BaseModel):
+    """What a download turned out to be."""
+
+    size_bytes: int
+    content_hash: str
+    duration_s: float | None
+    width: int
+    height: int
+    partial: bool = False
+    notes: list[str] = []
+
+    @property
+    def side(self) -> int:
+        return min(self.width, self.height)
+
+
+class Download(BaseModel):
+    file: Path
+    video: Candidate
+    facts: VideoFile

@@ -5,7 +5,7 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from crawler.models.keyframes import Shot
-from crawler.models.results import StoredKeyframe, VideoFacts
+from crawler.models.results import ShownUrl, StoredKeyframe, VideoFacts
 
 
 class Sighting(BaseModel):
@@ -14,7 +14,7 @@ class Sighting(BaseModel):
     job_id: str
     job_pruned: bool = Field(description="The job itself can no longer be read")
     query: str | None
-    found_in: str | None = Field(description="The request's URL that led to it")
+    found_in: ShownUrl | None = Field(description="The request's URL that led to it")
 
 
 class CatalogVideo(VideoFacts):
@@ -25,6 +25,7 @@ class CatalogVideo(VideoFacts):
 
 
 class VideoDetail(CatalogVideo):
+    notes: list[str] = Field(default=[], description="What was left out of it")
     shots: list[Shot] = Field(description="Of its latest extraction")
 
 
@@ -37,7 +38,7 @@ class Frame(StoredKeyframe):
     title: str | None
     creator: str | None
     license: str
-    url: str | None = Field(description="The video's page, at this moment where the site can")
+    url: ShownUrl | None = Field(description="The video's page, at this moment where the site can")
     copy_group: int | None = Field(description="Shared by copies of one still; it may change")
 
 

@@ -26,6 +26,7 @@ class Block(BaseModel):
     platform: str
     video_id: str | None = None
     creator: str | None = None
+    host: str | None = Field(default=None, description="Of the creator; null for every host")
     created_at: datetime | None = Field(default=None, description="Null in a dry run")
 
 

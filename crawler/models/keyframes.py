@@ -77,7 +77,10 @@ class Extraction(BaseModel):
 
     file: str
     duration_s: float
+    width: int
+    height: int
     partial: bool
+    notes: list[str] = Field(default=[], description="What was left out")
     shots: list[Shot]
     keyframes: list[Keyframe]
     sheet: str | None = None

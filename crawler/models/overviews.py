@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from crawler.models.results import Attempt, Failure, JobOverview, Search, Webhook
+from crawler.models.results import Attempt, Failure, JobOverview, Search, ShownText, Webhook
 from crawler.models.status import ExtractProgress, PlatformProgress
 
 
@@ -34,7 +34,7 @@ class ExtractRun(Timed):
 class Download(Timed):
     key: int | None
     platform: str
-    title: str
+    title: ShownText
     status: str = "completed"
 
 
@@ -44,6 +44,8 @@ class Branch(Download):
     video_id: str
     duration_s: float | None
     is_new: bool | None
+    partial: bool
+    notes: list[str]
     extract_jobs: list[ExtractRun]
     # A job that is not split extracts by itself.
     own_extraction: str | None
@@ -57,6 +59,7 @@ class JobSheet(BaseModel):
 
     job: JobCard
     root: JobCard
+    partial: bool
     platforms: list[PlatformRun]
     extraction: ExtractProgress
     branches: list[Branch]

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from crawler.models.keyframes import LenientKeyframeOptions
 from crawler.models.requests import Choice, JobRequest, JobType
 from crawler.text import one_line
+from crawler.text.credentials import without_credentials_in
 
 DEFAULT_CAP = 10
 DEFAULT_PLATFORM = "youtube"
@@ -43,6 +44,7 @@ class UserFile(BaseModel):
     path: str
     size: int
     modified_ns: int
+    changed_ns: int | None = None
 
 
 class ExtractPlan(BaseModel):
@@ -61,7 +63,8 @@ def stored_type(crawl: JobRequest) -> JobType:
 
 def crawl_label(plan: CrawlPlan) -> str:
     first, *rest = dict.fromkeys([*(q for qs in plan.queries.values() for q in qs), *plan.urls])
-    return one_line(first, 120) + (f" and {len(rest):,} more" if rest else "")
+    more = f" and {len(rest):,} more" if rest else ""
+    return one_line(without_credentials_in(first), 120) + more
 
 
 def plan_crawl(request: JobRequest, *, cap_setting: int | None, now: datetime) -> CrawlPlan:

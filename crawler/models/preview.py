@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from crawler.models.results import Search
+from crawler.models.results import Search, ShownUrl
 
 
 class ListedVideo(BaseModel):
@@ -13,14 +13,14 @@ class ListedVideo(BaseModel):
     platform: str
     video_id: str
     title: str | None
-    url: str
+    url: ShownUrl
     duration_s: float | None
     published_at: datetime | None
     creator: str | None
     license: str
     view_count: int | None
     queries: list[str] = []
-    found_in: list[str] = []
+    found_in: list[ShownUrl] = []
     new: bool = Field(description="False when it is held, and would not be downloaded again")
     unchecked: list[str] = Field(
         default=[], description="Fields that a filter needs, and that only its page or file gives"
@@ -29,7 +29,7 @@ class ListedVideo(BaseModel):
 
 class ListingFailure(BaseModel):
     platform: str
-    url: str | None
+    url: ShownUrl | None
     query: str | None
     error_type: str
     message: str

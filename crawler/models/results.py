@@ -1,15 +1,20 @@
 """Jobs and their results, as the commands print them and the clients return them."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from crawler.models.keyframes import Keyframe, KeyframeOptions
 from crawler.models.requests import JobType
+from crawler.text.credentials import without_credentials, without_credentials_in
 
 JobStatus = Literal["pending", "running", "completed", "failed", "cancelled"]
 UNFINISHED = ("pending", "running")
+
+# Rows keep an address whole, to fetch it again. Whatever is read from them goes without secrets.
+ShownUrl = Annotated[str, AfterValidator(without_credentials)]
+ShownText = Annotated[str, AfterValidator(without_credentials_in)]
 
 
 class Submission(BaseModel):
@@ -41,7 +46,7 @@ class VideoFacts(BaseModel):
     platform: str
     video_id: str
     title: str | None
-    url: str | None
+    url: ShownUrl | None
     duration_s: float | None
     published_at: datetime | None
     filepaths: list[str]
@@ -50,12 +55,16 @@ class VideoFacts(BaseModel):
     license_text: str | None
     view_count: int | None
     retrieved_at: datetime
+    width: int | None = None
+    height: int | None = None
+    partial: bool = Field(default=False, description="The file holds only a part of the video")
 
 
 class Video(VideoFacts):
     queries: list[str] = []
-    found_in: list[str] = Field(default=[], description="The request's URLs that led to it")
+    found_in: list[ShownUrl] = Field(default=[], description="The request's URLs that led to it")
     new: bool = False
+    notes: list[str] = Field(default=[], description="What was left out of it")
     keyframes: list[StoredKeyframe] = Field(default=[], description="Only if the job is not split")
     next: dict[str, str] = {}
 
@@ -64,17 +73,17 @@ class Failure(BaseModel):
     job_id: str
     stage: Literal["search", "download", "extract", "job"]
     platform: str | None
-    url: str | None
+    url: ShownUrl | None
     query: str | None
     error_type: str
-    message: str
+    message: ShownText
 
 
 class Search(BaseModel):
     """One query on one platform, or one channel, playlist or feed."""
 
     platform: str | None
-    target: str
+    target: ShownText
     route: str | None
     wanted: int
     found: int
@@ -87,7 +96,7 @@ class Attempt(BaseModel):
     ended_at: datetime | None
     outcome: str | None
     error_type: str | None
-    error: str | None
+    error: ShownText | None
 
 
 class Webhook(BaseModel):
@@ -109,7 +118,7 @@ class JobOverview(BaseModel):
     tree_status: JobStatus
     parent_job_id: str | None
     child_job_id: str | None
-    label: str
+    label: ShownText
     watch: str | None = Field(default=None, description="The watch that fired it")
     counts: Counts
     created_at: datetime
@@ -126,6 +135,8 @@ class Job(JobOverview):
     searches: list[Search] = []
     videos: list[Video] = []
     failures: list[Failure] = []
+    partial: bool = Field(default=False, description="One of its videos is only partly there")
+    notes: list[str] = Field(default=[], description="What an extract job left out")
     keyframes: list[StoredKeyframe] = []
     keyframe_options: KeyframeOptions | None = Field(default=None, description="Of an extract job")
     frames_dir: str | None = Field(default=None, description="The folder that holds its stills")

@@ -16,7 +16,7 @@ class Watch(BaseModel):
     paused: bool
     next_run_at: datetime | None = Field(description="Null while it is paused")
     created_at: datetime
-    request: dict[str, Any] = Field(description="What it submits, without defaults or webhook")
+    request: dict[str, Any] = Field(description="What it submits, without defaults or secrets")
     webhook_host: str | None
     last_job: JobOverview | None
     created: bool = Field(default=False, exclude=True, description="True when just added")

@@ -3,7 +3,8 @@
 import asyncio
 import hashlib
 import json
-import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +16,7 @@ from crawler.db.library.videos import HeldVideo
 from crawler.db.queue import holds
 from crawler.errors import InvalidInputError, NotNowError, PermanentError
 from crawler.files.library import video_stem
-from crawler.files.shelf import Shelf
-from crawler.files.user_files import require_readable, require_unchanged
+from crawler.files.user_files import require_readable, require_unchanged, staying_unchanged
 from crawler.keyframes import EXTRACTOR_VERSION
 from crawler.logs.events import Stage
 from crawler.models.keyframes import KeyframeOptions
@@ -27,16 +27,18 @@ from crawler.pipeline.room import scratch_folder, waiting_for_storage
 from crawler.pipeline.shelving import repeat_through_outages, shelve
 
 
-def recipe_of(options: KeyframeOptions) -> str:
+def recipe_of(video: HeldVideo, options: KeyframeOptions) -> str:
     # Defaults are left out, so that adding an option does not extract everything again.
-    recipe = [EXTRACTOR_VERSION, options.model_dump(exclude_defaults=True)]
+    recipe: list[object] = [EXTRACTOR_VERSION, options.model_dump(exclude_defaults=True)]
+    if video.enlarged_to:  # the smaller stills keep their ids, and stay with their jobs
+        recipe.append(video.enlarged_to)
     return hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:10]
 
 
 async def extract_video(job: JobContext, video_ref: int, plan: ExtractPlan) -> int:
     """Return the id of the extraction; raises `NotNowError` while another job is making it."""
     video = await videos.get(job.db, video_ref)
-    recipe = recipe_of(plan.keyframes)
+    recipe = recipe_of(video, plan.keyframes)
     stage = Stage(
         job.job_id, video.platform, video_id=video.video_id, parent_job_id=job.lease.parent_job_id
     )
@@ -46,7 +48,7 @@ async def extract_video(job: JobContext, video_ref: int, plan: ExtractPlan) -> i
         stage.start("extract.start", keyframe_count=None)
         try:
             async with waiting_for_storage(job, video.platform):
-                reused = await intact_stills(job, video, recipe)
+                reused = await intact_stills(job, video, plan.keyframes)
                 stored = reused or await _extract(job, video, plan, recipe)
             # After a reuse too, since the job that made the stills may have died before this.
             await _mark_copies(job, stored.id)
@@ -66,8 +68,10 @@ async def _mark_copies(job: JobContext, extraction_id: int) -> None:
     await repeat_through_outages(lambda: mark_copies(job.db, extraction_id))
 
 
-async def intact_stills(job: Context, video: HeldVideo, recipe: str) -> StoredExtraction | None:
-    if (stored := await extractions.find(job.db, video.ref, recipe)) is None:
+async def intact_stills(
+    job: Context, video: HeldVideo, options: KeyframeOptions
+) -> StoredExtraction | None:
+    if (stored := await extractions.find(job.db, video.ref, recipe_of(video, options))) is None:
         return None
     there = await asyncio.to_thread(job.resources.library.frames.existing, stored.paths)
     return stored if len(there) == len(stored.paths) else None
@@ -80,11 +84,11 @@ async def _extract(
     folder = f"{video_stem(video.platform, video.video_id)}/{recipe}"
     # Stills are small, so they go on for a while after downloads have paused.
     async with scratch_folder(job, library.frames, video.platform, floor_share=0.5) as scratch:
-        file = await in_stoppable_thread(partial(_file_of, video, plan, library.videos, scratch))
         staged, prints_file = scratch / "stills", scratch / "prints"
-        extraction = await job.resources.decoder.extract(
-            file, staged, plan.keyframes, prints_file=prints_file
-        )
+        async with _reading(job, video, plan, scratch) as file:
+            extraction = await job.resources.decoder.extract(
+                file, staged, plan.keyframes, prints_file=prints_file
+            )
         prints = await asyncio.to_thread(prints_file.read_bytes)
         size = await asyncio.to_thread(lambda: sum(f.stat().st_size for f in staged.iterdir()))
         for frame in extraction.keyframes:
@@ -108,25 +112,39 @@ async def _extract(
         return await shelve(job, video.platform, "frames", staged, folder, record)
 
 
-def _file_of(
-    video: HeldVideo, plan: ExtractPlan, shelf: Shelf, scratch: Path, stop: threading.Event
-) -> Path:
+@asynccontextmanager
+async def _reading(
+    job: JobContext, video: HeldVideo, plan: ExtractPlan, scratch: Path
+) -> AsyncIterator[Path]:
     """The kept copy if there is one, else the user's own file."""
+    shelf = job.resources.library.videos
     own = plan.file.path if plan.file else video.user_path
-    if video.path and shelf.existing([video.path]):
-        return shelf.fetch(video.path, scratch, stop)
-    if own is None:
-        where = shelf.address(video.path) if video.path else "The video's file"
-        raise PermanentError(
-            f"{where} is not there; crawl it again, or give this worker the crawl worker's "
-            "VIDEO_DIR or STORAGE_URL.",
-            error_type="file_not_found",
-        )
     try:
-        require_unchanged(require_readable(Path(own)), video.video_id, plan.file)
+        if video.path and any(await asyncio.to_thread(shelf.existing, [video.path])):
+            yield await in_stoppable_thread(partial(shelf.fetch, video.path, scratch))
+        elif own:
+            with staying_unchanged(Path(own)):
+                yield await asyncio.to_thread(_as_submitted, Path(own), video, plan)
+        else:
+            where = shelf.address(video.path) if video.path else "The video's file"
+            raise PermanentError(
+                f"{where} is not there; crawl it again, or give this worker the crawl worker's "
+                "VIDEO_DIR or STORAGE_URL.",
+                error_type="file_not_found",
+            )
+    except PermanentError:
+        if (await videos.get(job.db, video.ref)).enlarged_to != video.enlarged_to:
+            raise NotNowError("A larger format has replaced the video.", delay_s=0.1) from None
+        raise
+
+
+def _as_submitted(file: Path, video: HeldVideo, plan: ExtractPlan) -> Path:
+    try:
+        require_unchanged(require_readable(file), video.video_id, plan.file)
     except (OSError, InvalidInputError):
         raise PermanentError(
-            f"Cannot read {own}; put it back, or set STORAGE_URL so that every worker gets a copy.",
+            f"Cannot read {file}; put it back, or set STORAGE_URL so that every worker gets "
+            "a copy.",
             error_type="file_not_found",
         ) from None
-    return Path(own)
+    return file

@@ -11,27 +11,26 @@ from weakref import WeakValueDictionary
 
 from crawler.concurrency import in_stoppable_thread
 from crawler.db.connection import Transaction
-from crawler.db.crawls import items
+from crawler.db.crawls import items, watches
 from crawler.db.crawls.items import Item
-from crawler.db.library import arrivals, blocks, collections, forgetting, videos
+from crawler.db.library import arrivals, blocks, collections, forgetting, video_keys, videos
 from crawler.db.library.videos import HeldVideo
-from crawler.db.queue import holds, jobs, leases
+from crawler.db.queue import jobs, leases
 from crawler.db.queue.jobs import WakeUp
 from crawler.download.ytdlp import Permit
 from crawler.errors import PermanentError, TransientError
 from crawler.logs.events import Stage, log
-from crawler.models.candidates import Candidate, Details
+from crawler.models.candidates import NOTHING_LARGER, Candidate, Download
 from crawler.models.plans import ExtractPlan
+from crawler.pipeline import identity
 from crawler.pipeline.context import CrawlContext
-from crawler.pipeline.extract import intact_stills, recipe_of
+from crawler.pipeline.download import STEP_ASIDE_S, keep, may_be_larger, sole_download
+from crawler.pipeline.extract import intact_stills
 from crawler.pipeline.filters import reason_to_skip
 from crawler.pipeline.politeness import Visit, persist
 from crawler.pipeline.room import scratch_folder, waiting_for_storage
-from crawler.pipeline.shelving import shelve
-from crawler.pipeline.slots import download_slot, downloads_in_flight
+from crawler.pipeline.slots import downloads_in_flight
 from crawler.platforms.base import Platform
-
-_STEP_ASIDE_S = 0.3
 
 
 class _UnwantedError(Exception):
@@ -90,29 +89,35 @@ class Fetcher:
 class _Fetch:
     def __init__(self, crawl: CrawlContext, platform: Platform, item: Item, filtered: bool) -> None:
         self._crawl, self._item, self._filtered = crawl, item, filtered
-        self._key = (platform.name, item.candidate.video_id)
+        self._name = platform.name
+        self._video = item.candidate  # its id changes if the download is another video
         self._library = crawl.resources.library
-        self._platform = crawl.resources.platforms.host_of(item.candidate, platform)
-        self._was_pruned = False
+        self._host = crawl.resources.platforms.host_of(item.candidate, platform)
+        self._held: HeldVideo | None = None
+        self._is_only_too_small = False
 
     async def run(self) -> None:
-        crawl, platform = self._crawl, self._platform
-        async with waiting_for_storage(crawl, self._key[0]):
-            while not (await self._reuse() or await persist(crawl, platform, self._try_download)):
-                await asyncio.sleep(_STEP_ASIDE_S)  # another job has it; wait with empty hands
+        crawl = self._crawl
+        async with waiting_for_storage(crawl, self._name):
+            while not (await self._reuse() or await persist(crawl, self._host, self._try_download)):
+                await asyncio.sleep(STEP_ASIDE_S)
 
     async def _reuse(self) -> bool:
-        if await blocks.is_blocked(self._crawl.db, self._key[0], self._item.candidate):
+        crawl, video = self._crawl, self._video
+        if await blocks.is_blocked(crawl.db, self._name, video):
             raise blocks.ForgottenError
-        held = await videos.find(self._crawl.db, *self._key)
-        self._was_pruned = held is not None and held.is_pruned
-        if held and self._filtered and self._crawl.plan.criteria.new_only:
+        self._held = held = await videos.find(crawl.db, self._name, video.video_id)
+        if held and self._filtered and crawl.plan.criteria.new_only:
             raise _UnwantedError("already_held")
+        self._is_only_too_small = False
         if not (held and await self._suffices(held)):
             return False
-        self._require_wanted(self._item.candidate.completed_by(held.details))
-        async with self._crawl.fenced() as tx:
-            await blocks.require_allowed(tx, self._key[0], self._item.candidate)
+        self._require_wanted(video.completed_by(held.details))
+        if may_be_larger(held, video, crawl.plan.criteria.resolution):
+            self._is_only_too_small = True
+            return False
+        async with crawl.fenced() as tx:
+            await blocks.require_allowed(tx, self._name, video)
             child = await self._record_held(tx, held.ref, is_new=False)
         await self._pass_on(child)
         return True
@@ -123,63 +128,109 @@ class _Fetch:
             return bool(await asyncio.to_thread(self._library.videos.existing, [held.path]))
         if crawl.lease.requested_type == "crawl":
             return True  # a later extraction fetches it, should it need to
-        return await intact_stills(crawl, held, recipe_of(crawl.plan.keyframes)) is not None
+        return await intact_stills(crawl, held, crawl.plan.keyframes) is not None
 
     async def _try_download(self, visit: Visit) -> bool:
-        """False when another job is downloading the video."""
-        crawl = self._crawl
-        async with (
-            download_slot(crawl, self._platform.name),
-            crawl.resources.ytdlp.permit() as permit,
-            holds.try_hold(crawl.db, crawl.lease, "video:" + ":".join(self._key)) as mine,
-        ):
-            if mine and not await self._reuse():
-                async with scratch_folder(crawl, self._library.videos, self._key[0]) as folder:
-                    if not await self._adopt(permit, folder):
-                        await self._download(permit, visit, folder)
-            return mine
+        """False when another job is downloading the video, or when what is held will do."""
+        crawl, name, video_id = self._crawl, self._name, self._video.video_id
+        async with sole_download(crawl, self._host.name, name, video_id) as permit:
+            if permit is None or await self._reuse():
+                return permit is not None
+            async with scratch_folder(crawl, self._library.videos, name) as folder:
+                if await self._adopt(permit, folder):
+                    return True
+                if download := await self._download(permit, visit, folder):
+                    await self._keep(download, folder)
+                    return True
+            async with crawl.fenced() as tx:
+                await videos.update_origin(tx, name, video_id, resolution=self._resolution)
+            return False
+
+    @property
+    def _resolution(self) -> int:
+        """A video is never fetched again at a smaller size."""
+        return max(self._crawl.plan.criteria.resolution, self._held.resolution if self._held else 0)
 
     async def _adopt(self, permit: Permit, folder: Path) -> bool:
         """Take over a file whose row was never written, or is in another database."""
-        crawl, shelf = self._crawl, self._library.videos
-        if (path := await asyncio.to_thread(self._library.find_video, *self._key)) is None:
+        crawl, library, video = self._crawl, self._library, self._video
+        if self._is_only_too_small:
+            return False
+        if not (path := await asyncio.to_thread(library.find_video, self._name, video.video_id)):
             return False
         async with crawl.fenced() as tx:  # or the reconciler might delete it meanwhile
             await arrivals.take_over(tx, "videos", path, crawl.job_id)
         try:
-            file = await in_stoppable_thread(partial(shelf.fetch, path, folder))
-            duration_s = await permit.verify(file)
+            file = await in_stoppable_thread(partial(library.videos.fetch, path, folder))
+            found = await permit.verify(file, video)
         except (PermanentError, TransientError, FileNotFoundError):
             return False
-        video = self._item.candidate.completed_by(Details(duration_s=duration_s))
-        self._require_wanted(video)
-        async with crawl.fenced() as tx:
-            await arrivals.settle(tx, "videos", path)
-            child = await self._record_new(video, path, file.stat().st_size, tx)
-        await self._pass_on(child)
+        if self._held and self._resolution > self._held.resolution:
+            return False  # it may be the smaller file, which a prune has yet to delete
+        if await identity.id_of_download(crawl, self._name, found, folder) != video.video_id:
+            return False
+        await self._store(found, stored_at=path)
         return True
 
-    async def _download(self, permit: Permit, visit: Visit, folder: Path) -> None:
+    async def _download(self, permit: Permit, visit: Visit, folder: Path) -> Download | None:
+        """None where the site has no larger format than the one that is held."""
+        held = self._held if self._is_only_too_small and not self._video.direct else None
         async with self._logged():
-            download = await permit.download(
-                self._key[0],
-                self._item.candidate,
-                folder,
-                resolution=self._crawl.plan.criteria.resolution,
-                take_turn=visit.take_download_turn,
-                approve=self._approve,
-            )
-        self._require_wanted(download.video)  # a plain file's duration is known only now
-        path = self._library.video_path(*self._key, download.file.suffix)
-        record = partial(self._record_new, download.video, path, download.file.stat().st_size)
-        child = await shelve(self._crawl, self._key[0], "videos", download.file, path, record)
-        await self._pass_on(child)
+            try:
+                return await permit.download(
+                    self._name,
+                    self._video,
+                    folder,
+                    resolution=self._resolution,
+                    larger_than=(held.side or held.resolution) if held else 0,
+                    take_turn=visit.take_download_turn,
+                    approve=self._approve,
+                )
+            except PermanentError as error:
+                if error.error_type != NOTHING_LARGER:
+                    raise
+        return None
 
     async def _approve(self, video: Candidate) -> None:
         self._require_wanted(video)
         async with self._crawl.fenced() as tx:
-            await blocks.require_allowed(tx, self._key[0], video)
+            await blocks.require_allowed(tx, self._name, video)
             await items.mark_started(tx, self._item.id, video)
+
+    async def _keep(self, download: Download, folder: Path) -> None:
+        crawl, offered = self._crawl, self._video
+        video_id = await identity.id_of_download(crawl, self._name, download, folder)
+        if video_id != offered.video_id:
+            self._video = download.video = download.video.with_id(video_id)
+            async with crawl.fenced() as tx:
+                await identity.redirect(tx, self._name, offered, video_id)
+                is_repeat = not await items.rename(tx, self._item.id, self._video)
+            if is_repeat:
+                raise _UnwantedError("listed_twice")
+            if (watch := crawl.plan.watch) and await watches.was_collected(
+                crawl.db, watch, self._name, video_id, before_job=crawl.job_id
+            ):
+                raise _UnwantedError("already_collected")
+            if await self._reuse():
+                return
+        if await video_keys.lead_to_a_block(crawl.db, identity.content_keys(download)):
+            raise blocks.ForgottenError
+        await self._store(download)
+
+    async def _store(self, download: Download, *, stored_at: str | None = None) -> None:
+        self._require_wanted(download.video)  # a plain file's duration is known only now
+        held = self._held
+        is_new = not (held and (held.is_pruned or self._is_only_too_small))
+        child = await keep(
+            self._crawl,
+            self._name,
+            download,
+            held,
+            resolution=self._resolution,
+            then=partial(self._record_held, is_new=is_new),
+            stored_at=stored_at,
+        )
+        await self._pass_on(child)
 
     def _require_wanted(self, video: Candidate) -> None:
         if self._filtered:
@@ -190,16 +241,6 @@ class _Fetch:
                 "This is a live stream; try again once it has ended.",
                 error_type="not_yet_available",
             )
-
-    async def _record_new(
-        self, video: Candidate, path: str, size: int, tx: Transaction
-    ) -> WakeUp | None:
-        await blocks.require_allowed(tx, self._key[0], video)
-        resolution = self._crawl.plan.criteria.resolution
-        ref = await videos.record_download(
-            tx, self._key[0], video, path, size, resolution=resolution
-        )
-        return await self._record_held(tx, ref, is_new=not self._was_pruned)
 
     async def _record_held(self, tx: Transaction, video_ref: int, *, is_new: bool) -> WakeUp | None:
         """Mark the item done, and add its extract child."""
@@ -221,7 +262,7 @@ class _Fetch:
     @asynccontextmanager
     async def _logged(self) -> AsyncIterator[None]:
         meter = self._crawl.resources.meter
-        platform, video_id = self._key
+        platform, video_id = self._name, self._video.video_id
         limit = self._crawl.settings.num_parallel_downloads
         stage = Stage(self._crawl.job_id, platform, video_id=video_id, semaphore_limit=limit)
         stage.start("download.start", logging.DEBUG, **await self._load())
@@ -237,4 +278,4 @@ class _Fetch:
     async def _load(self) -> dict[str, Any]:
         if self._crawl.settings.log_level != "DEBUG":
             return {}  # it takes a query, for a line that nobody would see
-        return {"inflight_downloads": await downloads_in_flight(self._crawl, self._platform.name)}
+        return {"inflight_downloads": await downloads_in_flight(self._crawl, self._host.name)}

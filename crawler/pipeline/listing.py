@@ -4,6 +4,7 @@ from crawler.db.crawls import items, sources
 from crawler.db.crawls.sources import Source
 from crawler.models.candidates import Candidate
 from crawler.pipeline.context import CrawlContext
+from crawler.pipeline.identity import identified, once_named_by
 from crawler.pipeline.planning import record_single_video
 from crawler.pipeline.scan import Wanted, scan
 from crawler.platforms.base import Platform
@@ -14,6 +15,7 @@ async def list_more(
 ) -> None:
     """Add up to `count` candidates that are not in `known` to the source."""
     if named := await _video_named_by(crawl, platform, source):
+        named = await identified(crawl, platform.name, named)
         async with crawl.fenced() as tx:
             await record_single_video(tx, crawl.job_id, source, named)
         return
@@ -39,5 +41,5 @@ async def _video_named_by(
         return None
     if video := platform.video_at(source.target):
         return video
-    known = await sources.video_once_named_by(crawl.db, source.target)
+    known = await once_named_by(crawl.db, source.target)
     return known[1] if known and known[0] == platform.name else None

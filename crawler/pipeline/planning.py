@@ -5,9 +5,10 @@ import contextlib
 from crawler.db.connection import Transaction
 from crawler.db.crawls import items, platform_runs, sources
 from crawler.db.crawls.sources import Kind, Source
-from crawler.errors import NotNowError, TransientError
+from crawler.errors import NotNowError, PermanentError, TransientError
 from crawler.models.candidates import Candidate
 from crawler.pipeline.context import Context, CrawlContext
+from crawler.pipeline.identity import identified, once_named_by
 from crawler.pipeline.politeness import Visit
 
 
@@ -31,7 +32,7 @@ async def open_sources(crawl: CrawlContext) -> list[Source]:
 
 async def place(crawl: CrawlContext, source: Source) -> str:
     """Find and record the platform of a URL whose spelling does not tell."""
-    source.platform, video = await _look_at(crawl, source.target)
+    source.platform, video = await locate(crawl, source.target)
     async with crawl.fenced() as tx:
         await platform_runs.add(tx, crawl.job_id, [source.platform])
         if video:
@@ -52,16 +53,16 @@ async def record_single_video(
 async def locate(context: Context, url: str) -> tuple[str, Candidate | None]:
     """The platform of any URL, and its video if it is plainly a single one."""
     if platform := context.resources.platforms.claimant(url):
-        return platform.name, platform.video_at(url)
-    return await _look_at(context, url)
+        name, video = platform.name, platform.video_at(url)
+    else:
+        name, video = await once_named_by(context.db, url) or await _look_at(context, url)
+    return name, video and await identified(context, name, video)
 
 
 async def _look_at(context: Context, url: str) -> tuple[str, Candidate | None]:
-    if known := await sources.video_once_named_by(context.db, url):
-        return known
     guess, _ = context.resources.platforms.judge(url, None)
     visit = Visit(context, guess)
-    with contextlib.suppress(NotNowError, TransientError):
+    with contextlib.suppress(NotNowError, PermanentError, TransientError):
         async with context.resources.ytdlp.permit() as permit:
             return await permit.identify(url, take_turn=visit.take_turn)
     return guess.name, None

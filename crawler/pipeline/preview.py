@@ -7,11 +7,12 @@ from crawler.concurrency import for_each
 from crawler.db.library import blocks, videos
 from crawler.errors import NotNowError, PermanentError, ThrottledError, TransientError
 from crawler.models.candidates import Candidate
+from crawler.models.keyframes import KeyframeOptions
 from crawler.models.plans import CrawlPlan, Criteria
 from crawler.models.preview import ListedVideo, ListingFailure, Preview
 from crawler.models.results import Search
 from crawler.pipeline.context import Context
-from crawler.pipeline.extract import intact_stills, recipe_of
+from crawler.pipeline.extract import intact_stills
 from crawler.pipeline.filters import left_to_check
 from crawler.pipeline.planning import locate
 from crawler.pipeline.quota import shortfall
@@ -51,7 +52,7 @@ async def preview(context: Context, plan: CrawlPlan, *, crawl_only: bool = False
     await for_each(targets, try_listing, limit=context.settings.max_concurrent_ytdlp)
     return Preview(
         videos=await _each_once(
-            context, targets, plan.criteria, None if crawl_only else recipe_of(plan.keyframes)
+            context, targets, plan.criteria, None if crawl_only else plan.keyframes
         ),
         searches=[target.search for target in targets if target.search],
         failures=[target.failure for target in targets if target.failure],
@@ -91,15 +92,15 @@ async def _require_allowed(context: Context, platform: str, video: Candidate) ->
 
 
 async def _would_download(
-    context: Context, held: videos.HeldVideo | None, recipe: str | None
+    context: Context, held: videos.HeldVideo | None, stills: KeyframeOptions | None
 ) -> bool:
-    if held and held.is_pruned and recipe:
-        return await intact_stills(context, held, recipe) is None
+    if held and held.is_pruned and stills:
+        return await intact_stills(context, held, stills) is None
     return held is None
 
 
 async def _each_once(
-    context: Context, targets: list[_Target], criteria: Criteria, recipe: str | None
+    context: Context, targets: list[_Target], criteria: Criteria, stills: KeyframeOptions | None
 ) -> list[ListedVideo]:
     listed: dict[tuple[str, str], ListedVideo] = {}
     for target in sorted(targets, key=lambda target: target.platform):
@@ -107,7 +108,7 @@ async def _each_once(
             if (key := (target.platform, video.video_id)) not in listed:
                 held = await videos.find(context.db, *key)
                 known = video.completed_by(held.details) if held else video
-                new = await _would_download(context, held, recipe)
+                new = await _would_download(context, held, stills)
                 listed[key] = ListedVideo(
                     platform=key[0],
                     license=known.license,

@@ -29,6 +29,7 @@ class Quota:
     ) -> None:
         self._crawl, self._platform, self._source, self._fetcher = crawl, platform, source, fetcher
         self._known: set[str] = set()
+        self._loaded: set[int] = set()  # by item, since a download may change its video's id
         self._queue: deque[int] = deque()
         self._found = 0
         self._under_way = 0
@@ -55,8 +56,9 @@ class Quota:
 
     async def _load_matches(self, *, resuming: bool) -> None:
         for match in await items.matches(self._crawl.db, self._source.id):
-            if match["video_id"] not in self._known:
-                self._known.add(match["video_id"])
+            self._known.add(match["video_id"])
+            if match["id"] not in self._loaded:
+                self._loaded.add(match["id"])
                 if resuming and match["state"] == "done":
                     self._found += 1
                 elif await self._is_named_and_collected(match["video_id"]):

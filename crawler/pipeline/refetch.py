@@ -3,56 +3,45 @@
 import asyncio
 from functools import partial
 
-from crawler.db.connection import Transaction
 from crawler.db.library import blocks, videos
 from crawler.db.library.videos import HeldVideo
-from crawler.db.queue import holds, jobs
+from crawler.db.queue import jobs
 from crawler.errors import NotNowError, PermanentError
 from crawler.models.candidates import Candidate
 from crawler.pipeline.context import JobContext
+from crawler.pipeline.download import STEP_ASIDE_S, keep, sole_download
+from crawler.pipeline.identity import is_same_video
 from crawler.pipeline.politeness import Visit, persist
 from crawler.pipeline.room import scratch_folder
-from crawler.pipeline.shelving import shelve
-from crawler.pipeline.slots import download_slot
-
-_STEP_ASIDE_S = 0.3
 
 
 async def with_its_file(job: JobContext, video: HeldVideo) -> HeldVideo:
     if not (video.is_pruned and video.origin):
         return video
-    platforms = job.resources.platforms
-    candidate, resolution = Candidate(**video.origin), video.origin["resolution"]
-    host = platforms.host_of(candidate, platforms.get(video.platform))
+    platforms, platform = job.resources.platforms, video.platform
+    candidate = Candidate(**video.origin)
+    host = platforms.host_of(candidate, platforms.get(platform))
 
     async def try_download(visit: Visit) -> None:
-        async with (
-            download_slot(job, host.name),
-            job.resources.ytdlp.permit() as permit,
-            holds.try_hold(job.db, job.lease, f"video:{video.platform}:{video.video_id}") as mine,
-        ):
-            if not (mine and (await videos.get(job.db, video.ref)).is_pruned):
+        async with sole_download(job, host.name, platform, video.video_id) as permit:
+            if not (permit and (await videos.get(job.db, video.ref)).is_pruned):
                 return
-            library = job.resources.library
-            async with scratch_folder(job, library.videos, video.platform) as folder:
+            async with scratch_folder(job, job.resources.library.videos, platform) as folder:
                 download = await permit.download(
-                    video.platform,
+                    platform,
                     candidate,
                     folder,
-                    resolution=resolution,
+                    resolution=video.resolution,
                     take_turn=visit.take_download_turn,
-                    approve=partial(_approve, job, video.platform),
+                    approve=partial(_approve, job, platform),
                 )
-                path = library.video_path(video.platform, video.video_id, download.file.suffix)
-                size = download.file.stat().st_size
-
-                async def record(tx: Transaction) -> None:
-                    await blocks.require_allowed(tx, video.platform, candidate)
-                    await videos.record_download(
-                        tx, video.platform, candidate, path, size, resolution=resolution
+                if not await is_same_video(job, video, download, folder):
+                    raise PermanentError(
+                        "The file was pruned, and its address now has another video; "
+                        "crawl it again to get that one, with its own details.",
+                        error_type="video_changed",
                     )
-
-                await shelve(job, video.platform, "videos", download.file, path, record)
+                await keep(job, platform, download, video, resolution=video.resolution)
 
     while True:
         try:
@@ -66,7 +55,7 @@ async def with_its_file(job: JobContext, video: HeldVideo) -> HeldVideo:
             ) from None
         if not (current := await videos.get(job.db, video.ref)).is_pruned:
             return current
-        await asyncio.sleep(_STEP_ASIDE_S)  # another job is fetching it
+        await asyncio.sleep(STEP_ASIDE_S)
 
 
 async def _approve(job: JobContext, platform: str, video: Candidate) -> None:

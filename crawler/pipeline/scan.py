@@ -10,6 +10,7 @@ from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria, WatchScope
 from crawler.pipeline.context import Context
 from crawler.pipeline.filters import reason_to_skip
+from crawler.pipeline.identity import identified
 from crawler.pipeline.politeness import Visit, persist
 from crawler.platforms.base import Platform
 from crawler.watches.novelty import Novelty
@@ -89,6 +90,7 @@ class Scan:
         self._entries_left -= 1
         if self._entries_left < 0:
             raise _LookAheadSpentError
+        video = await identified(self._context, self._platform.name, video)
         if video.video_id not in self._seen:
             self._seen.add(video.video_id)
             # Even one that is known takes up its place in a watch's listing.

@@ -28,7 +28,11 @@ class Link:
         try:
             self._send({"result": tasks[call["task"]](call["payload"], self)})
         except Exception as error:
-            self._send({"error": _encode(error, self.scrub)})
+            self.fail(error)
+
+    def fail(self, error: Exception) -> None:
+        """End the call, whatever its task is doing; the worker then kills this child."""
+        self._send({"error": _encode(error, self.scrub)})
 
     def _send(self, message: dict[str, Any]) -> None:
         self._stream.write(json.dumps(message).encode() + b"\n")

@@ -3,6 +3,8 @@
 import re
 from typing import TYPE_CHECKING
 
+from crawler.text.credentials import without_credentials_in
+
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
@@ -11,7 +13,7 @@ _ANSI_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*):[^/\s]*@")
 _SECRET_PARAMETER = re.compile(
-    r"(?i)((?:^|[?&;\s])(?:[a-z]+[_-]?)?(?:password|secret|token|key)=)('[^']*'|[^&\s'\"]+)"
+    r"(?i)((?:^|[?&;\s])[a-z_-]{0,40}(?:password|secret|token|key|credential|signature|sig)=)('[^']*'|[^&\s'\"]+)"
 )
 
 
@@ -27,8 +29,9 @@ def printable(text: str) -> str:
 
 
 def redact(text: str) -> str:
-    """Hide passwords in URLs and the values of secret-looking parameters."""
-    return _SECRET_PARAMETER.sub(r"\1***", _URL_PASSWORD.sub(r"\1:***@", text))
+    """Hide the credentials in URLs, and the values of secret-looking parameters."""
+    text = without_credentials_in(_URL_PASSWORD.sub(r"\1:***@", text))
+    return _SECRET_PARAMETER.sub(r"\1***", text)
 
 
 def plural(count: int, noun: str) -> str:

@@ -159,7 +159,7 @@ def test_urls_are_placed_by_what_they_serve_and_a_second_crawl_asks_for_no_video
     site.requests.clear()
     again = stack.crawl(urls=urls)
     assert [video.new for video in again.videos] == [False] * 6
-    assert {hit.path for hit in site.hits()} == {"/latest", "/gallery"}
+    assert {hit.path for hit in site.hits()} == {"/latest", "/page", "/gallery"}
 
 
 @pytest.mark.slow

@@ -4,7 +4,7 @@ import contextlib
 
 from crawler import Settings
 from crawler.download.session import Session
-from crawler.download.transfer import download_options, transfer
+from crawler.download.transfer import Transfer, download_options
 from crawler.platforms.registry import Registry
 
 
@@ -13,6 +13,6 @@ def download(name, video, folder, resolution=720):
     settings = Settings(_env_file=None, data_dir=folder)
     session = Session(settings, name, lambda host: None, **download_options(settings, resolution))
     with contextlib.chdir(folder):
-        file, video = transfer(Registry(settings).get(name), video, session, lambda video: None)
-    file.unlink()
-    return video
+        saved = Transfer(session, lambda video: None).run(Registry(settings).get(name), video)
+    saved.file.unlink()
+    return saved.video

@@ -47,7 +47,8 @@ def _names(videos: list[VideoName]) -> Lines:
 
 def _parts(block: Block) -> tuple[str, str]:
     kind = "video" if block.video_id else "creator"
-    return kind, f"{block.platform}:{block.video_id or block.creator}"
+    host = f"@{block.host}" if block.host else ""
+    return kind, f"{block.platform}:{block.video_id or block.creator}{host}"
 
 
 def listing(blocks: list[Block]) -> Lines:

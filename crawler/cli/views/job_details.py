@@ -1,14 +1,23 @@
 """One job in full."""
 
+from itertools import starmap
 from pathlib import Path
 
 from rich.text import Text
 
 from crawler.cli.views import words
 from crawler.cli.views.console import Lines
-from crawler.cli.views.jobs import failure_line, hint, restart_hint, shortfall_line, tree_state
+from crawler.cli.views.jobs import (
+    failure_line,
+    hint,
+    note_line,
+    notes_of,
+    restart_hint,
+    shortfall_line,
+    tree_state,
+)
 from crawler.client import wording
-from crawler.models.results import Job
+from crawler.models.results import Job, Video
 from crawler.text import plural, printable
 
 
@@ -25,7 +34,8 @@ def details(job: Job) -> Lines:
         yield from _videos(job)
     if job.keyframes:
         yield from _stills(job)
-    if troubles := [*map(failure_line, job.failures), *_shortfalls(job), *_setbacks(job)]:
+    notes = starmap(note_line, notes_of(job))
+    if troubles := [*map(failure_line, job.failures), *notes, *_shortfalls(job), *_setbacks(job)]:
         yield ""
         yield from troubles
     errors = [*(each.message for each in job.failures), *(each.error for each in job.attempts)]
@@ -46,8 +56,9 @@ def _facts(job: Job) -> dict[str, str | None]:
     }
     if job.started_at and job.finished_at:
         facts["Took"] = wording.span((job.finished_at - job.started_at).total_seconds())
-    if job.run_after:
-        facts["Waiting"] = f"{job.waiting_reason} Resumes {wording.from_now(job.run_after)}."
+    if job.waiting_reason:
+        resumes = f" Resumes {wording.from_now(job.run_after)}." if job.run_after else ""
+        facts["Waiting"] = job.waiting_reason + resumes
     if job.children:
         facts["Children"] = f"{job.counts.children:,}; see {hint('lineage', job.job_id)}"
     if job.job_type == "extract":
@@ -57,6 +68,7 @@ def _facts(job: Job) -> dict[str, str | None]:
             "Page": video.url,
             "Query": ", ".join(video.queries),
             "Licence": video.license,
+            "Size": _size(video),
             "File": ", ".join(video.filepaths),
         }
     if job.frames_dir:
@@ -65,17 +77,22 @@ def _facts(job: Job) -> dict[str, str | None]:
 
 
 def _videos(job: Job) -> Lines:
-    table = words.table("VIDEO", ">LENGTH", "PUBLISHED", "LICENCE", "~TITLE")
+    table = words.table("VIDEO", ">LENGTH", ">SIZE", "PUBLISHED", "LICENCE", "~TITLE")
     for video in job.videos:
         table.add_row(
             f"{video.platform}:{video.video_id}",
             wording.span(video.duration_s) if video.duration_s else "",
+            _size(video),
             f"{video.published_at:%Y-%m-%d}" if video.published_at else "",
             video.license,
             words.clipped(video.title or ""),
         )
     yield ""
     yield table
+
+
+def _size(video: Video) -> str:
+    return f"{video.width}x{video.height}" if video.width else ""
 
 
 def _stills(job: Job) -> Lines:

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 
 from rich.text import Text
 
@@ -19,7 +20,7 @@ from crawler.models.results import (
     Search,
     Submission,
 )
-from crawler.text import plural, printable
+from crawler.text import one_line, plural, printable
 
 _MOST_LINES = 10
 
@@ -30,7 +31,20 @@ def hint(command: str, job_id: str) -> str:
 
 
 def tree_state(job: JobOverview) -> Text:
-    return words.state("waiting" if job.waiting_reason else job.tree_status)
+    state = words.state("waiting" if job.waiting_reason else job.tree_status)
+    return state.append(" (partial)", "yellow") if isinstance(job, Job) and job.partial else state
+
+
+def notes_of(job: Job) -> list[tuple[str, str]]:
+    """Each note with the title of its video."""
+    sources = [(job.label, job.notes)] if job.job_type == "extract" else []
+    sources += [(video.title or video.video_id, video.notes) for video in job.videos if job.summary]
+    sources += [(child.label, child.notes) for child in job.children]
+    return list(dict.fromkeys((title, note) for title, notes in sources for note in notes))
+
+
+def note_line(title: str, note: str) -> Text:
+    return Text(f"! {one_line(title, 60)}: {note}", "yellow")
 
 
 def overview_hint(job_ids: list[str], command: str = "job") -> str:
@@ -96,6 +110,10 @@ def outcome(finished: list[Job]) -> Lines:
         trees = list({job.parent_job_id or job.job_id for job in finished})
         yield Text(f"…and {unlisted:,} more: {overview_hint(trees)}", "dim")
     yield from restart_hint(failure.message for failure in failures)
+    notes = [note for job in finished for note in notes_of(job)]
+    yield from starmap(note_line, notes[:_MOST_LINES])
+    if (unlisted := len(notes) - _MOST_LINES) > 0:
+        yield Text(f"…and {plural(unlisted, 'more note')}; --json has them all.", "dim")
     short = [search for job in finished for search in job.searches if search.shortfall]
     yield from map(shortfall_line, short[:_MOST_LINES])
     yield from totals(finished)
@@ -115,7 +133,8 @@ def totals(finished: list[Job]) -> Lines:
     status = "completed" if any(job.status == "completed" for job in finished) else first.status
     if first.tree_status == "cancelled":
         status = "cancelled"
-    yield Text.assemble(words.state(status), ": ", (", ".join(found), "bold"))
+    partial = " (partial)" if any(job.partial for job in finished) else ""
+    yield Text.assemble(words.state(status), (partial, "yellow"), ": ", (", ".join(found), "bold"))
     if folders := [job.frames_dir for job in finished if job.frames_dir]:
         yield f"Frames: {printable(_shared_folder(folders))}"
     elif first.requested_type == "crawl" and (files := [f for v in known for f in v.filepaths]):

@@ -18,8 +18,8 @@ def tree(root: Job, *, marked: str | None = None) -> Lines:
         drawing.add(_video_line(root.videos[0]))
     else:
         _add_platforms(drawing, root, marked)
-    if root.waiting_reason:
-        drawing.add(Text(root.waiting_reason, "yellow"))
+    for remark in filter(None, (*root.notes, root.waiting_reason)):
+        drawing.add(Text(remark, "yellow"))
     for failure in root.failures:
         if failure.job_id == root.job_id and (root.summary is None or not failure.platform):
             drawing.add(Text(failure.message, "red"))
@@ -40,10 +40,15 @@ def _add_platforms(drawing: Tree, root: Job, marked: str | None) -> None:
         )
         for video in (video for video in root.videos if video.platform == platform):
             leaf = branch.add(_video_line(video))
+            for note in video.notes:
+                leaf.add(Text(note, "yellow"))
             for child in children[platform, video.video_id]:
                 twig = leaf.add(_job_line(child, marked))
                 for failure in child.failures:
                     twig.add(Text(failure.message, "red"))
+                for note in child.notes:
+                    if note not in video.notes:
+                        twig.add(Text(note, "yellow"))
         for failure in root.failures:
             if failure.platform == platform and failure.job_id == root.job_id:
                 branch.add(failure_line(failure.model_copy(update={"platform": None})))

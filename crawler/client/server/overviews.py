@@ -63,6 +63,8 @@ class Overviews(Connected):
             return JobSheet(
                 job=job,
                 root=cards[root_id],
+                partial=any(branch.partial for branch in branches)
+                or await reports.has_partial_video(sql, job_id),
                 platforms=await _platform_runs(sql, job),
                 extraction=ExtractProgress(
                     **await reports.extract_progress(sql, job_id),

@@ -12,13 +12,13 @@ _BATCH = 20  # a running crawl waits while a batch with one of its videos is era
 
 async def forget(db: Database, library: Library, target: Target, *, dry_run: bool) -> Forgotten:
     """The block comes first, so nothing arrives behind the erasing, and a rerun completes it."""
-    platform, creator = target.block.platform, target.block.creator
-    wanted = _blocks_for(target, [] if creator else (await _held(db, target))[0])
+    creator = target.block.creator
+    wanted = _blocks_for(target, [] if creator else await _held(db, target))
     report = Forgotten(dry_run=dry_run, blocks=[block for block, _ in wanted])
     if not dry_run:
         async with db.transaction() as tx:
             report.blocks = [await blocks.add(tx, block, address) for block, address in wanted]
-    held, spellings = await _held(db, target)
+    held = await _held(db, target)
     refs = [video["id"] for video in held]
     report.videos = [VideoName(**video) for video in held]
     report.copies = [VideoName(**copy) for copy in await forgetting.remaining_copies(db, refs)]
@@ -30,23 +30,21 @@ async def forget(db: Database, library: Library, target: Target, *, dry_run: boo
         if not dry_run:
             async with db.transaction() as tx:
                 if creator:
-                    await blocks.add_videos_of(tx, creator, batch)
+                    await blocks.add_videos_of(tx, target.block, batch)
                 owned = await forgetting.erase(tx, batch)
         report.keyframe_count += owned["keyframes"]
         report.jobs += owned["jobs"]
     if not dry_run:
-        await forgetting.blank_offers(db, platform, spellings)
+        await forgetting.blank_offers(db, target.block)
         await delete_condemned(db, library)
     return report
 
 
-async def _held(db: Database, target: Target) -> tuple[list[Row], list[str]]:
-    """The videos, and every way in which the creator is written."""
+async def _held(db: Database, target: Target) -> list[Row]:
     block = target.block
     if block.video_id:
-        return await forgetting.video_and_twins(db, block.platform, block.video_id, target.url), []
-    spellings = await forgetting.spellings_of(db, block.platform, block.creator or "")
-    return await forgetting.videos_by(db, block.platform, spellings), spellings
+        return await forgetting.video_and_twins(db, block.platform, block.video_id, target.address)
+    return await forgetting.videos_by(db, block)
 
 
 def _blocks_for(target: Target, held: list[Row]) -> list[tuple[Block, str | None]]:
@@ -54,4 +52,4 @@ def _blocks_for(target: Target, held: list[Row]) -> list[tuple[Block, str | None
     return [
         (Block(platform=video["platform"], video_id=video["video_id"]), video["address"])
         for video in held
-    ] or [(target.block, target.url)]
+    ] or [(target.block, target.address)]

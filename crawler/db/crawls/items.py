@@ -90,6 +90,23 @@ async def mark_started(tx: Transaction, item_id: int, candidate: Candidate) -> N
     )
 
 
+async def rename(tx: Transaction, item_id: int, candidate: Candidate) -> bool:
+    """Give an item the id that its download proved it to have, unless the job has that one."""
+    row = await tx.one(
+        """
+        UPDATE crawl_items i SET video_id = %(video_id)s, candidate = %(candidate)s
+         WHERE id = %(id)s AND NOT EXISTS (
+               SELECT FROM crawl_items WHERE id <> i.id
+                  AND (job_id, platform, video_id) = (i.job_id, i.platform, %(video_id)s))
+        RETURNING id
+        """,
+        id=item_id,
+        video_id=candidate.video_id,
+        candidate=candidate,
+    )
+    return row is not None
+
+
 async def mark_done(tx: Transaction, item_id: int, video_ref: int, *, is_new: bool) -> None:
     await tx.run(
         """

@@ -3,7 +3,7 @@
 from crawler.db.connection import Sql, Transaction
 from crawler.db.library.aliases import aliases_of
 from crawler.errors import PermanentError
-from crawler.models.candidates import Candidate
+from crawler.models.candidates import Candidate, first_id
 from crawler.models.housekeeping import Block
 
 FORGOTTEN = "forgotten"
@@ -11,11 +11,6 @@ FORGOTTEN = "forgotten"
 # Whoever records a video shares this lock, and a new block takes it alone. So a video is either
 # recorded before the block, where `forget` then finds it, or not at all.
 _GATE = "hashtext('framecrawl blocks')"
-
-ADDRESS = """
-    CASE WHEN origin ->> 'entry' IS NULL THEN coalesce(origin ->> 'media_url', origin ->> 'url') END
-"""
-"""Where a row of `videos` came from, unless other videos share that page."""
 
 HAS_ALIAS = """
     (platform, video_id) IN (SELECT * FROM unnest(%(platforms)s::text[], %(video_ids)s::text[]))
@@ -37,8 +32,7 @@ def folded(creator: str) -> str:
 
 
 async def is_blocked(sql: Sql, platform: str, video: Candidate) -> bool:
-    address = video.download_url if video.entry is None else None
-    return await _any_match(sql, platform, video.video_id, video.creator, address)
+    return await _any_match(sql, platform, video.video_id, video)
 
 
 async def require_allowed(tx: Transaction, platform: str, video: Candidate) -> None:
@@ -50,51 +44,57 @@ async def require_allowed(tx: Transaction, platform: str, video: Candidate) -> N
 
 async def require_id_allowed(sql: Sql, platform: str, video_id: str) -> None:
     await sql.run(f"SELECT pg_advisory_xact_lock_shared({_GATE})")
-    if await _any_match(sql, platform, video_id, None, None):
+    if await _any_match(sql, platform, video_id, None):
         raise ForgottenError
 
 
-async def _any_match(
-    sql: Sql, platform: str, video_id: str, creator: str | None, address: str | None
-) -> bool:
+async def _any_match(sql: Sql, platform: str, video_id: str, video: Candidate | None) -> bool:
     platforms, video_ids = aliases_of(platform, video_id)
     # A bare URL names no creator, but a row that `forget` has yet to reach does.
+    # A later video at a blocked address may be fetched where its content can then be compared.
     row = await sql.one(
         f"""
-        SELECT (SELECT creator FROM videos
-                 WHERE platform = %(platform)s AND video_id = %(video_id)s) AS creator,
-               EXISTS (SELECT FROM blocks WHERE {HAS_ALIAS})
-               OR EXISTS (SELECT FROM blocks WHERE address = %(address)s) AS blocked
-         WHERE EXISTS (SELECT FROM blocks)
+        SELECT creator, host, EXISTS (SELECT FROM blocks WHERE {HAS_ALIAS}) OR EXISTS (
+               SELECT FROM blocks b WHERE address = %(address)s AND NOT (%(is_later)s AND EXISTS (
+                      SELECT FROM video_keys
+                       WHERE (platform, video_id, kind) = (b.platform, b.video_id, 'content')))
+               ) AS blocked
+          FROM (SELECT FROM blocks LIMIT 1) any_block
+          LEFT JOIN videos ON platform = %(platform)s AND video_id = %(video_id)s
         """,
         platform=platform,
         video_id=video_id,
         platforms=platforms,
         video_ids=video_ids,
-        address=address,
+        address=video and video.address,
+        is_later=video_id != first_id(video_id),
     )
     if row is None or row["blocked"]:
         return row is not None
+    named = [(row["creator"], row["host"]), *([(video.creator, video.host)] if video else [])]
     by_creator = await sql.one(
         """
-        SELECT 1 FROM blocks
-         WHERE platform = %(platform)s AND video_id IS NULL AND creator = ANY(%(creators)s)
+        SELECT 1 FROM unnest(%(names)s::text[], %(hosts)s::text[]) AS named (name, place), blocks
+         WHERE platform = %(platform)s AND video_id IS NULL
+           AND creator IN (name, name || '@' || place) AND coalesce(host = place, true)
         """,
         platform=platform,
-        creators=[folded(name) for name in (creator, row["creator"]) if name],
+        names=[name and folded(name) for name, _ in named],
+        hosts=[host for _, host in named],
     )
     return by_creator is not None
 
 
 async def add(tx: Transaction, block: Block, address: str | None) -> Block:
     await tx.run(f"SELECT pg_advisory_xact_lock({_GATE})")
-    key = "video_id)" if block.video_id else "creator) WHERE video_id IS NULL"
+    key = "video_id)" if block.video_id else "creator, coalesce(host, '')) WHERE video_id IS NULL"
     (row,) = await tx.all(
         f"""
-        INSERT INTO blocks (platform, video_id, creator, address)
-        VALUES (%(platform)s, %(video_id)s, %(creator)s, %(address)s)
+        INSERT INTO blocks (platform, video_id, creator, host, address)
+        VALUES (%(platform)s, %(video_id)s, %(creator)s, %(host)s, %(address)s)
         ON CONFLICT (platform, {key} DO UPDATE
-           SET creator = excluded.creator, address = coalesce(excluded.address, blocks.address)
+           SET creator = excluded.creator, host = excluded.host,
+               address = coalesce(excluded.address, blocks.address)
         RETURNING *
         """,
         address=address,
@@ -103,15 +103,17 @@ async def add(tx: Transaction, block: Block, address: str | None) -> Block:
     return Block(**row)
 
 
-async def add_videos_of(tx: Transaction, creator: str, video_refs: list[int]) -> None:
+async def add_videos_of(tx: Transaction, creator: Block, video_refs: list[int]) -> None:
     """Keep a creator's videos out even where they are offered with no name."""
     await tx.run(
-        f"""
-        INSERT INTO blocks (platform, video_id, creator, address)
-        SELECT platform, video_id, %(creator)s, {ADDRESS} FROM videos WHERE id = ANY(%(refs)s)
+        """
+        INSERT INTO blocks (platform, video_id, creator, host, address)
+        SELECT platform, video_id, %(creator)s, %(host)s, address
+          FROM videos WHERE id = ANY(%(refs)s)
         ON CONFLICT DO NOTHING
         """,
-        creator=creator,
+        creator=creator.creator,
+        host=creator.host,
         refs=video_refs,
     )
 
@@ -123,20 +125,27 @@ async def listed(sql: Sql) -> list[Block]:
     return [Block(**row) for row in rows]
 
 
+async def creators(sql: Sql, platform: str) -> list[tuple[str, str | None]]:
+    """The name and host of each blocked creator."""
+    statement = "SELECT * FROM blocks WHERE platform = %(platform)s AND video_id IS NULL"
+    return [(row["creator"], row["host"]) for row in await sql.all(statement, platform=platform)]
+
+
 async def at_address(sql: Sql, address: str) -> list[tuple[str, str]]:
     rows = await sql.all("SELECT * FROM blocks WHERE address = %(address)s", address=address)
     return [(row["platform"], row["video_id"]) for row in rows]
 
 
 async def lift(sql: Sql, block: Block) -> list[Block]:
-    """A video is lifted under all its names, but not from under its creator."""
+    """A video is lifted under all the names that were blocked with it, but not from its creator."""
     platforms, video_ids = aliases_of(block.platform, block.video_id or "")
     rows = await sql.all(
         f"""
         DELETE FROM blocks
          WHERE platform = %(platform)s AND creator = %(creator)s
-            OR creator IS NULL
-               AND ({HAS_ALIAS} OR address IN (SELECT address FROM blocks WHERE {HAS_ALIAS}))
+               AND host IS NOT DISTINCT FROM %(host)s
+            OR creator IS NULL AND ({HAS_ALIAS} OR (address, created_at) IN (
+               SELECT address, created_at FROM blocks WHERE {HAS_ALIAS}))
         RETURNING *
         """,
         platforms=platforms,

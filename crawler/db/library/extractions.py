@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crawler.db.connection import Sql, Transaction
+from crawler.db.connection import Row, Sql, Transaction
 from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions
 
 
@@ -24,6 +24,21 @@ async def find(sql: Sql, video_ref: int, recipe: str) -> StoredExtraction | None
     return StoredExtraction(**row) if row else None
 
 
+async def sample_of_stills(sql: Sql, video_ref: int, *, most: int) -> list[Row]:
+    """Stills spread over the video's fullest extraction: time_s, path, and its duration_s."""
+    return await sql.all(
+        """
+        SELECT time_s, path, duration_s
+          FROM (SELECT * FROM extractions WHERE video_ref = %(video_ref)s
+                 ORDER BY keyframe_count DESC, id DESC LIMIT 1) e
+          JOIN frames ON extraction_id = e.id
+         WHERE position %% (1 + keyframe_count / %(most)s) = 0 ORDER BY position
+        """,
+        video_ref=video_ref,
+        most=most,
+    )
+
+
 async def record(
     tx: Transaction,
     video_ref: int,
@@ -39,13 +54,13 @@ async def record(
     extraction_id = await tx.value(
         """
         INSERT INTO extractions (video_ref, recipe, options, extractor_version, folder,
-                                 duration_s, partial, keyframe_count, size_bytes)
+                                 duration_s, partial, notes, keyframe_count, size_bytes)
         VALUES (%(video_ref)s, %(recipe)s, %(options)s, %(version)s, %(folder)s,
-                %(duration_s)s, %(partial)s, %(count)s, %(size_bytes)s)
+                %(duration_s)s, %(partial)s, %(notes)s, %(count)s, %(size_bytes)s)
         ON CONFLICT (video_ref, recipe) DO UPDATE
            SET duration_s = excluded.duration_s, partial = excluded.partial,
                keyframe_count = excluded.keyframe_count, size_bytes = excluded.size_bytes,
-               created_at = now()
+               notes = excluded.notes, created_at = now()
         RETURNING id
         """,
         video_ref=video_ref,
@@ -56,6 +71,7 @@ async def record(
         size_bytes=size_bytes,
         duration_s=extraction.duration_s,
         partial=extraction.partial,
+        notes=extraction.notes,
         count=len(extraction.keyframes),
     )
     await tx.run("DELETE FROM shots WHERE extraction_id = %(id)s", id=extraction_id)
@@ -75,9 +91,14 @@ async def record(
         ),
     )
     await tx.run(
-        "UPDATE videos SET duration_s = %(duration_s)s WHERE id = %(ref)s AND duration_s IS NULL",
+        """
+        UPDATE videos
+           SET duration_s = coalesce(duration_s, %(duration_s)s), partial = partial OR %(partial)s,
+               width = coalesce(width, %(width)s), height = coalesce(height, %(height)s)
+         WHERE id = %(ref)s
+        """,
         ref=video_ref,
-        duration_s=extraction.duration_s,
+        **extraction.model_dump(include={"duration_s", "partial", "width", "height"}),
     )
     return StoredExtraction(extraction_id, [frame.path for frame in extraction.keyframes])
 

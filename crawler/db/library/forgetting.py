@@ -3,53 +3,65 @@
 from crawler.db.connection import Row, Sql, Transaction
 from crawler.db.library import arrivals
 from crawler.db.library.aliases import aliases_of
-from crawler.db.library.blocks import ADDRESS, FORGOTTEN, HAS_ALIAS, folded
+from crawler.db.library.blocks import FORGOTTEN, HAS_ALIAS, folded
+from crawler.models.candidates import Candidate
+from crawler.models.housekeeping import Block
+from crawler.text.credentials import unsigned
 
-_NAMES = f"id, platform, video_id, title, {ADDRESS} AS address"
+_NAMES = "id, platform, video_id, title, address"
+_AT_URL = "address = %(address)s OR %(url)s IN (url, origin ->> 'media_url')"
+_ON_HOST = "coalesce(host = %(host)s, true)"
 
 
 async def videos_at(sql: Sql, url: str) -> list[Row]:
     return await sql.all(
-        f"SELECT {_NAMES} FROM videos WHERE %(url)s IN (url, {ADDRESS}) ORDER BY id", url=url
+        f"SELECT {_NAMES} FROM videos WHERE {_AT_URL} ORDER BY id", url=url, address=unsigned(url)
     )
 
 
-async def video_and_twins(sql: Sql, platform: str, video_id: str, url: str | None) -> list[Row]:
-    """A video on every platform that lists it. `url` is its address, if that is known."""
+async def video_and_twins(sql: Sql, platform: str, video_id: str, address: str | None) -> list[Row]:
+    """A video on every platform that lists it, and whatever came from `address`.
+
+    An address can hold one file after another, so there a twin must also have the same bytes.
+    """
     platforms, video_ids = aliases_of(platform, video_id)
     return await sql.all(
         f"""
-        SELECT {_NAMES} FROM videos
-         WHERE {HAS_ALIAS} OR {ADDRESS} = ANY(
-               %(url)s::text || array(SELECT {ADDRESS} FROM videos WHERE {HAS_ALIAS}))
+        WITH named AS (SELECT * FROM videos WHERE {HAS_ALIAS})
+        SELECT {_NAMES} FROM videos WHERE id = ANY(array(
+               SELECT id FROM named
+                UNION SELECT id FROM videos WHERE address = %(address)s
+                UNION SELECT v.id FROM named n JOIN videos v USING (address)
+                       WHERE coalesce(v.content_hash = n.content_hash, v.size_bytes = n.size_bytes)
+                          OR v.platform <> n.platform AND NOT v.origin ? 'direct'))
          ORDER BY id
         """,
         platforms=platforms,
         video_ids=video_ids,
-        url=url,
+        address=address,
     )
 
 
-async def spellings_of(sql: Sql, platform: str, creator: str) -> list[str]:
-    """Folded here, since the database's idea of letter case depends on its locale."""
+async def creators(sql: Sql, platform: str) -> list[tuple[str, str | None]]:
+    """Each name as it is spelled, with its host."""
     rows = await sql.all(
-        """
-        SELECT creator FROM videos WHERE platform = %(platform)s
-         UNION SELECT candidate ->> 'creator' FROM crawl_items WHERE platform = %(platform)s
-        """,
+        "SELECT DISTINCT creator, host FROM videos WHERE platform = %(platform)s",
         platform=platform,
     )
-    return [name for row in rows if (name := row["creator"]) and folded(name) == creator]
+    return [(row["creator"], row["host"]) for row in rows if row["creator"]]
 
 
-async def videos_by(sql: Sql, platform: str, spellings: list[str]) -> list[Row]:
+async def videos_by(sql: Sql, creator: Block) -> list[Row]:
+    """Names are folded here, since the database's idea of letter case depends on its locale."""
+    names = await creators(sql, creator.platform)
     return await sql.all(
         f"""
         SELECT {_NAMES} FROM videos
-         WHERE platform = %(platform)s AND creator = ANY(%(spellings)s) ORDER BY id
+         WHERE platform = %(platform)s AND creator = ANY(%(spellings)s) AND {_ON_HOST} ORDER BY id
         """,
-        platform=platform,
-        spellings=spellings,
+        platform=creator.platform,
+        host=creator.host,
+        spellings=[name for name, _ in names if folded(name) == creator.creator],
     )
 
 
@@ -126,17 +138,30 @@ _BLANK_ITEMS = f"""
 """
 
 
-async def blank_offers(sql: Sql, platform: str, spellings: list[str]) -> None:
-    """Blank the items that list a blocked video or one of these creators, but never got it."""
+async def blank_offers(sql: Sql, block: Block) -> None:
+    """Blank the items that list a blocked video or this block's creator, but never got it."""
+    offers = await sql.all(
+        """
+        SELECT id, candidate AS video FROM crawl_items
+         WHERE %(creator)s::text IS NOT NULL AND platform = %(platform)s
+           AND state <> 'done' AND candidate ->> 'creator' IS NOT NULL
+        """,
+        **dict(block),
+    )
+    theirs = [
+        offer["id"]
+        for offer in offers
+        if folded(offer["video"]["creator"]) == block.creator
+        and block.host in (None, Candidate(**offer["video"]).host)
+    ]
     await sql.run(
         f"""
         {_BLANK_ITEMS}
          WHERE state <> 'done' AND (candidate <> {_BARE} OR error_type <> '{FORGOTTEN}')
            AND ((platform, video_id) IN (SELECT platform, video_id FROM blocks)
-                OR platform = %(platform)s AND candidate ->> 'creator' = ANY(%(spellings)s))
+                OR id = ANY(%(theirs)s::bigint[]))
         """,
-        platform=platform,
-        spellings=spellings,
+        theirs=theirs,
     )
 
 

@@ -1,13 +1,14 @@
 """The videos that are held."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from crawler.db.connection import Row, Sql
 from crawler.db.library.blocks import ForgottenError
 from crawler.errors import NotFoundError
-from crawler.models.candidates import Candidate, Details
+from crawler.models.candidates import Details, Download
 from crawler.text import one_line
+from crawler.text.credentials import without_credentials
 
 LOCAL = "local"
 
@@ -22,6 +23,15 @@ class HeldVideo:
     details: Details
     origin: dict[str, Any] | None
     """The fields of the candidate that was downloaded, and its `resolution`."""
+    size_bytes: int | None
+    content_hash: str | None
+    side: int | None
+    enlarged_to: int | None
+
+    @property
+    def resolution(self) -> int:
+        """The largest that it has been asked for."""
+        return int((self.origin or {}).get("resolution", 0))
 
     @property
     def is_pruned(self) -> bool:
@@ -30,8 +40,9 @@ class HeldVideo:
 
 def _held(row: Row) -> HeldVideo:
     details = Details(spdx=row["license"], **row)
-    names = row["id"], row["platform"], row["video_id"]
-    return HeldVideo(*names, row["path"], row["user_path"], details, row["origin"])
+    side = row["width"] and min(row["width"], row["height"])
+    known: Row = row | {"ref": row["id"], "details": details, "side": side}
+    return HeldVideo(**{field.name: known[field.name] for field in fields(HeldVideo)})
 
 
 def not_held(platform: str, video_id: str) -> NotFoundError:
@@ -59,28 +70,51 @@ async def find(sql: Sql, platform: str, video_id: str) -> HeldVideo | None:
 
 
 async def record_download(
-    sql: Sql, platform: str, video: Candidate, path: str, size_bytes: int, *, resolution: int
+    sql: Sql, platform: str, download: Download, path: str, *, resolution: int, enlarged: bool
 ) -> int:
+    """A video that is held already keeps its details, and takes the new file."""
+    video, facts = download.video, download.facts
+    derived = {
+        "url": without_credentials(video.url),
+        "license": video.license,
+        "address": video.address,
+        "host": video.host,
+        "origin": video.model_dump(mode="json", exclude_defaults=True) | {"resolution": resolution},
+        "enlarged_to": facts.side if enlarged else None,
+    }
     ref = await sql.value(
         """
         INSERT INTO videos (platform, video_id, title, url, creator, license, license_text,
-                            view_count, duration_s, published_at, path, size_bytes, origin)
+                            view_count, duration_s, published_at, address, host, origin, path,
+                            size_bytes, content_hash, width, height, partial, notes)
         VALUES (%(platform)s, %(video_id)s, %(title)s, %(url)s, %(creator)s, %(license)s,
-                %(license_text)s, %(view_count)s, %(duration_s)s, %(published_at)s, %(path)s,
-                %(size_bytes)s, %(origin)s)
+                %(license_text)s, %(view_count)s, %(duration_s)s, %(published_at)s, %(address)s,
+                %(host)s, %(origin)s, %(path)s, %(size_bytes)s, %(content_hash)s, %(width)s,
+                %(height)s, %(partial)s, %(notes)s)
         ON CONFLICT (platform, video_id) DO UPDATE
-           SET path = excluded.path, size_bytes = excluded.size_bytes, origin = excluded.origin,
-               retrieved_at = now()
+           SET (origin, path, size_bytes, content_hash, width, height, partial, notes)
+               = (excluded.origin, excluded.path, excluded.size_bytes, excluded.content_hash,
+                  excluded.width, excluded.height, excluded.partial, excluded.notes),
+               enlarged_to = coalesce(%(enlarged_to)s, videos.enlarged_to), retrieved_at = now()
         RETURNING id
         """,
         platform=platform,
         path=path,
-        size_bytes=size_bytes,
-        origin=video.model_dump(mode="json", exclude_defaults=True) | {"resolution": resolution},
-        license=video.license,
-        **video.model_dump(),
+        **dict(facts) | dict(video) | derived,
     )
     return int(ref)
+
+
+async def update_origin(sql: Sql, platform: str, video_id: str, **changes: Any) -> None:
+    await sql.run(
+        """
+        UPDATE videos SET origin = origin || %(changes)s
+         WHERE platform = %(platform)s AND video_id = %(video_id)s AND NOT origin @> %(changes)s
+        """,
+        platform=platform,
+        video_id=video_id,
+        changes=changes,
+    )
 
 
 async def record_user_file(

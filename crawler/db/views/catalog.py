@@ -53,7 +53,8 @@ async def videos(
              WHERE {_matching(selection, _VIDEO_CONDITIONS)} AND id < %(before)s
              ORDER BY id DESC LIMIT %(limit)s
         )
-        SELECT v.*, v.id AS key, e.id AS extraction_id, {VIDEO_GROUP} AS copy_group,
+        SELECT v.*, v.id AS key, e.id AS extraction_id, v.notes || e.notes AS notes,
+               {VIDEO_GROUP} AS copy_group,
                coalesce(e.keyframe_count, 0) AS keyframe_count,
                frame_id(e.key, e.keyframe_count / 2) AS cover_frame_id,
                array(SELECT to_json(s) FROM (

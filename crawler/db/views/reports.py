@@ -29,6 +29,7 @@ _OVERVIEW = f"""
     SELECT j.job_id, j.job_type, j.requested_type, j.status, j.parent_job_id, j.child_job_id,
            j.label, j.created_at, j.started_at, j.finished_at, j.waiting_reason, j.tries, j.watch,
            j.serial AS key, j.video_ref, j.extraction_id, j.error_type, j.error, own.folder,
+           own.partial AS own_partial, own.notes AS own_notes,
            CASE j.job_type WHEN 'extract' THEN j.plan #>> '{{file,path}}' END AS user_path,
            CASE j.job_type WHEN 'extract' THEN j.plan -> 'keyframes' END AS keyframe_options,
            CASE WHEN j.waiting_reason IS NOT NULL THEN j.run_after END AS run_after,
@@ -129,13 +130,22 @@ async def crawled_videos(sql: Sql, job_id: str, *, after: int, limit: int | None
                    coalesce((SELECT platform FROM crawl_items WHERE id = %(after)s), ''), %(after)s)
              ORDER BY platform, id LIMIT %(limit)s
         )
-        SELECT v.*, i.id AS key, provenance.*
+        SELECT v.*, i.id AS key, provenance.*,
+               (SELECT notes FROM extractions WHERE id = i.extraction_id) AS own_notes
           FROM page i, {_VIDEO.format("i")}, {_PROVENANCE} ORDER BY i.platform, i.id
         """,
         job_id=job_id,
         after=after,
         limit=limit,
     )
+
+
+async def has_partial_video(sql: Sql, job_id: str) -> bool:
+    statement = """
+        SELECT EXISTS (SELECT FROM videos v JOIN crawl_items i ON i.video_ref = v.id
+                        WHERE v.partial AND i.job_id = %(job_id)s)
+    """
+    return bool(await sql.value(statement, job_id=job_id))
 
 
 async def extracted_videos(sql: Sql, job_ids: list[str]) -> list[Row]:

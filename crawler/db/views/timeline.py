@@ -13,6 +13,8 @@ async def platform_runs(sql: Sql, job_id: str) -> list[Row]:
 _HELD = """
     SELECT i.id AS key, v.id AS video_ref, v.platform, v.video_id, v.duration_s,
            coalesce(v.title, v.video_id) AS title, i.started_at, i.ended_at, i.is_new,
+           v.partial, v.notes || (SELECT notes FROM extractions WHERE video_ref = v.id
+                                   ORDER BY id DESC LIMIT 1) AS notes,
            CASE WHEN i.error_type IS NOT NULL THEN 'failed'
                 WHEN e.id IS NOT NULL THEN 'completed' END AS own_extraction,
            e.created_at AS extracted_at, e.keyframe_count,

@@ -56,6 +56,10 @@ def open_video(file: Path, *, threads: int = 1) -> Iterator[Video]:
         yield Video(file, container, stream)
 
 
+def footage_in(container: InputContainer) -> list[VideoStream]:
+    return [s for s in container.streams.video if not s.disposition & NOT_FOOTAGE]
+
+
 def invalid_video(file: Path, cause: str) -> PermanentError:
     return PermanentError(
         f"{file} {cause}; check that it plays, or fetch it again.", error_type="invalid_video"
@@ -108,8 +112,7 @@ def _open_container(file: Path, handle: BinaryIO) -> InputContainer:
 
 
 def _main_stream(file: Path, container: InputContainer) -> VideoStream:
-    streams = [s for s in container.streams.video if not s.disposition & NOT_FOOTAGE]
-    if not streams:
+    if not (streams := footage_in(container)):
         raise PermanentError(
             f"{file} has no video track (cover art does not count); use a version that has one.",
             error_type="no_video_stream",

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 import av
 from av.format import Flags
 from av.video.frame import PictureType, VideoFrame
+from av.video.stream import VideoStream
 
 from crawler.keyframes.video.clock import Clock, holds_tick
 from crawler.keyframes.video.container import Video, invalid_video
@@ -66,8 +67,7 @@ class Decoder:
 
     def pictures(self) -> Iterator[Picture]:
         """Yield the frames that decode. Raises `PermanentError` if none does."""
-        stream, tick_s = self._video.stream, self._tick_s
-        nominal_s = 1 / float(stream.guessed_rate or stream.average_rate or FALLBACK_RATE)
+        tick_s, nominal_s = self._tick_s, nominal_frame_s(self._video.stream)
         # AVI stores no presentation times, and FFmpeg's guesses are out of order with B-frames.
         use_dts = self._video.container.format.name == "avi"
         entry, found, damaged = 0, False, False
@@ -143,6 +143,10 @@ class Decoder:
             if packet is not None and packet.pts is not None:
                 self._failed_at = packet.pts
             return []
+
+
+def nominal_frame_s(stream: VideoStream) -> float:
+    return 1 / float(stream.guessed_rate or stream.average_rate or FALLBACK_RATE)
 
 
 def in_bursts(pictures: Iterator[Picture]) -> Iterator[Picture]:

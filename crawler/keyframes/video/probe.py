@@ -1,19 +1,24 @@
 """A cheap check that a download is a whole video. Loads PyAV, but not OpenCV or NumPy."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import av
 
 from crawler.errors import PermanentError, TransientError
+from crawler.keyframes.video.clock import Clock
 from crawler.keyframes.video.container import Video, open_video
-from crawler.keyframes.video.decode import Decoder
+from crawler.keyframes.video.decode import DISCONTINUOUS, Decoder, nominal_frame_s
 from crawler.keyframes.video.geometry import display_geometry
 from crawler.keyframes.video.truncation import (
+    changes_header,
     has_broken_framing,
     is_cut_short,
     lacks_declared_bytes,
 )
+
+_OVERLAP_S = 0.2  # the segments of a sound stream may share a frame or two
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,36 @@ class VideoProbe:
     duration_s: float | None
     width: int
     height: int
+
+
+@dataclass(frozen=True)
+class VideoScan:
+    duration_s: float
+    sound_s: float
+    is_seamless: bool
+    """False where a decoder would drop or garble frames, because separate parts were joined."""
+
+
+def scan_video(file: Path) -> VideoScan:
+    """Measure the picture by its packets, without decoding them."""
+    with open_video(file) as video:
+        container, stream = video.container, video.stream
+        clock = Clock(may_be_spliced=bool(container.format.flags & DISCONTINUOUS))
+        tick_s, nominal_s = float(stream.time_base or 0), nominal_frame_s(stream)
+        end_s, dropped_s, loses_frames = 0.0, 0.0, False
+        with suppress(av.FFmpegError):
+            for packet in container.demux(stream):
+                duration_s = (packet.duration or 0) * tick_s or nominal_s
+                if packet.is_discard:
+                    dropped_s += duration_s
+                elif packet.size:
+                    # What is dropped at either end is only trimmed by an edit list.
+                    loses_frames |= end_s > 0 and dropped_s > _OVERLAP_S
+                    dropped_s = 0
+                    stamp_s = None if packet.dts is None else packet.dts * tick_s
+                    end_s = clock.place(stamp_s, duration_s) + duration_s
+        sound_s = (container.duration or 0) / av.time_base if container.streams.audio else 0
+    return VideoScan(end_s, sound_s, not (loses_frames or changes_header(file)))
 
 
 def probe_video(file: Path, *, strict: bool = False) -> VideoProbe:

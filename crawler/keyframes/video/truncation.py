@@ -4,6 +4,7 @@ Byte counts decide, because claimed durations are often wrong in files that are 
 Formats that declare no length, such as MPEG-TS, can be judged only by their framing.
 """
 
+import re
 import struct
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,7 @@ from crawler.keyframes.video.container import Video
 MP4_FIRST_BOXES = (b"ftyp", b"styp", b"moov", b"mdat", b"wide", b"free")
 MP4_MEDIA_BOXES = (b"moov", b"moof", b"mdat")
 MP4_FRAGMENTED = b"mvex"
+MP4_CODEC_SETTINGS = re.compile(rb"(?s)(....)(?:avcC|hvcC|vpcC|av1C)")
 EBML_HEADER = b"\x1a\x45\xdf\xa3"
 EBML_SEGMENT = b"\x18\x53\x80\x67"
 FLV_FILE_SIZE = b"\x00\x08filesize\x00"
@@ -58,6 +60,20 @@ def has_broken_framing(video: Video) -> bool:
             return False
         *_, (last_kind, end) = (b"", 0), *_mp4_boxes(handle, size)
     return end != size or last_kind == b"moof"
+
+
+def changes_header(file: Path) -> bool:
+    """Whether an MP4 goes on under other codec settings, which FFmpeg would ignore."""
+    settings, start = set(), 0
+    with file.open("rb") as handle:
+        for kind, end in _mp4_boxes(handle, file.stat().st_size):
+            if kind == b"moov":
+                handle.seek(start)
+                header = handle.read(min(end - start, 2**16))
+                if box := MP4_CODEC_SETTINGS.search(header):
+                    settings.add(header[box.start() :][: int.from_bytes(box[1])])
+            start = end
+    return len(settings) > 1
 
 
 def _is_all_packets(handle: BinaryIO, size: int, packet_size: int, sync_at: int) -> bool:

@@ -22,7 +22,8 @@ class LinkingPlatform(Platform):
         for site in self._sites:
             own_id = _id_on(site, video)
             if own_id and len(linked_id := f"{site.name}-{own_id}") <= LONGEST_VIDEO_ID:
-                return video.model_copy(update={"video_id": linked_id})
+                # The site's id already tells its videos apart.
+                return video.model_copy(update={"video_id": linked_id, "entry_keys": ()})
         return video
 
 

@@ -1,9 +1,12 @@
 """What yt-dlp's extractors can tell from a URL alone. Only a child calls these."""
 
 import functools
+import re
 from typing import Any
 
 from crawler.files.folders import VIDEO_SUFFIXES
+from crawler.platforms.base import Info
+from crawler.platforms.shared.parsing import dig
 from crawler.urls import file_name, url_id
 
 # An extractor that serves several sites captures which one under such a name.
@@ -22,6 +25,21 @@ def video_id_at(url: str) -> str:
             where = (site.lower().removeprefix("www.") for site in sites)
             return "-".join([kind.ie_key().lower(), *where, own_id])
     return url_id(url)
+
+
+def is_from_address(video_id: str) -> bool:
+    """Whether no site vouches for the id, so that another video may come to have it."""
+    return bool(re.fullmatch(r"[0-9a-f]{20}", video_id))
+
+
+def is_plain_player(entry: Info) -> bool:
+    return entry.get("extractor_key", "Generic") in ("Generic", "HTML5MediaEmbed")
+
+
+def id_of_player(entry: Info) -> str | None:
+    """The id of what a plain player on a page shows, which yt-dlp knows only by its place."""
+    address = str(entry.get("url") or dig(entry, "formats", 0, "url") or "")
+    return url_id(address) if is_plain_player(entry) and address.startswith("http") else None
 
 
 def is_playlist(url: str) -> bool:

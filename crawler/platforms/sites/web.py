@@ -9,8 +9,14 @@ from crawler.platforms.base import Info, Web
 from crawler.platforms.shared.linking import LinkingPlatform
 from crawler.platforms.shared.ordering import ordered_in_windows
 from crawler.platforms.shared.parsing import candidates, details_of, dig
-from crawler.platforms.shared.site_ids import is_playlist, video_id_at
-from crawler.urls import file_name, url_id
+from crawler.platforms.shared.site_ids import (
+    id_of_player,
+    is_from_address,
+    is_plain_player,
+    is_playlist,
+    video_id_at,
+)
+from crawler.urls import digest, file_name, url_id
 
 _PLAYLISTS = ("playlist", "multi_video")
 _DEEPEST = 2  # a channel, its series, their seasons
@@ -30,8 +36,11 @@ class AnyWebsite(LinkingPlatform):
     def browse(self, url: str, criteria: Criteria, web: Web) -> Iterator[Candidate]:
         info = web.extract(url)
         if info.get("_type") not in _PLAYLISTS:
+            video_id = video_id_at(url)
+            is_a_page = is_from_address(video_id) and not info.get("direct")
             yield from candidates(
-                video_id=video_id_at(url),
+                video_id=video_id,
+                entry_keys=[digest(video_id, *_shown_by(info))] if is_a_page else [],
                 url=url,
                 direct=bool(info.get("direct")),
                 named=True,
@@ -44,6 +53,16 @@ class AnyWebsite(LinkingPlatform):
 
 def video_file(url: str) -> Candidate:
     return Candidate(video_id=url_id(url), url=url, direct=True)
+
+
+def _shown_by(page: Info) -> list[str]:
+    """What changes when a page comes to show another video."""
+    if not is_plain_player(page):
+        return [page["extractor_key"], str(page.get("id"))]
+    sources = (
+        each.get("manifest_url") or each.get("url") for each in page.get("formats") or [page]
+    )
+    return sorted({url_id(source) for source in sources if source})
 
 
 def _videos_in(playlist: Info, url: str, web: Web, depth: int = 0) -> Iterator[Candidate]:
@@ -62,9 +81,7 @@ def _playlist_entry(entry: Info, page_url: str, position: int) -> list[Candidate
     details = dict(details_of(entry))
     refers_on = entry.get("_type") in ("url", "url_transparent")
     if refers_on and (own := candidates(video_id="-", url=address, **details)):
-        return [own[0].model_copy(update={"video_id": video_id_at(own[0].url)})]
+        return [own[0].with_id(video_id_at(own[0].url))]
     # With no page of its own, it is found again by its place on this one.
-    identity = url_id(page_url) + "-" + str(entry.get("id") or position)
-    if entry.get("extractor_key", "Generic") in ("Generic", "HTML5MediaEmbed"):
-        identity = url_id(address) if address.startswith("http") else identity  # ids are places
+    identity = id_of_player(entry) or f"{url_id(page_url)}-{entry.get('id') or position}"
     return candidates(video_id=identity, url=page_url, entry=position, **details)

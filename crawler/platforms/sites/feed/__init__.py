@@ -19,6 +19,7 @@ from crawler.platforms.shared.ordering import ordered
 from crawler.platforms.shared.parsing import candidates, dig
 from crawler.platforms.shared.site_ids import video_id_at
 from crawler.platforms.sites.feed.dates import puts_day_first, read_date
+from crawler.platforms.sites.feed.entries import current, keyed
 from crawler.platforms.sites.feed.text import absolute, as_utf8
 from crawler.text.decoding import decode
 from crawler.urls import clean_url, file_name
@@ -45,10 +46,12 @@ class Feed(LinkingPlatform):
     def browse(self, url: str, criteria: Criteria, web: Web) -> Iterator[Candidate]:
         address: str | None = url
         visited = set()
+        taken: set[str] = set()
         while address and address not in visited:
             visited.add(address)
             page = parse_feed(web.get(address), criteria.resolution)
-            yield from ordered([*map(self.under_site_id, page.videos)], criteria)
+            videos = [*map(self.under_site_id, keyed(page.videos, url))]
+            yield from ordered(current(videos, taken), criteria)
             address = None if _has_gone_past(page.videos, criteria) else page.next_url
 
 
@@ -104,6 +107,7 @@ def _videos_in(
     return candidates(
         # Entries may share a page, and a guid is unique only within its feed.
         video_id=video_id_at(download_url),
+        guid=entry.get("id"),
         url=page_url or download_url,
         media_url=download_url,
         direct=bool(media_url) and not _is_stream(media, download_url),
