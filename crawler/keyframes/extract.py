@@ -1,6 +1,5 @@
 """The extractor: one pass that finds the shots, and saves their stills as it goes."""
 
-import os
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -23,25 +22,6 @@ from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions, Shot
 from crawler.text import clock, plural
 
 
-def extract_keyframes(
-    file: str | os.PathLike[str],
-    out_dir: str | os.PathLike[str],
-    options: KeyframeOptions | None = None,
-    *,
-    threads: int = 1,
-) -> Extraction:
-    """Find the shots of a video, and write a sharp still of each into `out_dir`.
-
-    Times are seconds from the first frame, sizes are as displayed, and paths are absolute.
-    A file that was cut short gives what decodes, marked `partial`. `threads` bounds the
-    threads that decode and scale.
-
-    Raises `PermanentError` if the file is not a usable video, and `OSError` if a still
-    cannot be written.
-    """
-    return extract(Path(file), Path(out_dir), options or KeyframeOptions(), threads=max(1, threads))
-
-
 def extract(
     file: Path,
     out_dir: Path,
@@ -50,7 +30,7 @@ def extract(
     threads: int = 1,
     prints_file: Path | None = None,
 ) -> Extraction:
-    """As `extract_keyframes`, and write the video's fingerprints if a file is given for them."""
+    """Write stills into a folder of the caller's own, and fingerprints if a file is given."""
     source, target = file.absolute(), out_dir.absolute()
     printer = Printer() if prints_file else None
     with (

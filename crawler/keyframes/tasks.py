@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from crawler.keyframes.extract import extract as extract_file
+from crawler.keyframes.output.records import record_run
 from crawler.keyframes.output.validate import validate_stills
 from crawler.keyframes.recognize import shows_stills
 from crawler.models.keyframes import parse_keyframe_options
@@ -29,6 +30,8 @@ def extract(order: dict[str, Any], _link: Link) -> dict[str, Any]:
     )
     if order.get("validate"):
         validate_stills(extraction)
+    if order.get("record"):
+        record_run(Path(order["file"]), Path(order["out_dir"]))
     return extraction.model_dump()
 
 

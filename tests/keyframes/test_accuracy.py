@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from crawler.keyframes.extract import extract_keyframes
+from crawler import extract_keyframes
 
 FOOTAGE = Path(os.environ["FOOTAGE_DIR"]) if os.environ.get("FOOTAGE_DIR") else None
 EDITS_SCRIPT = Path(__file__).parents[2] / "scripts" / "bench" / "edits.py"

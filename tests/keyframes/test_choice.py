@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from crawler.keyframes.extract import extract_keyframes
+from crawler import extract_keyframes
 from crawler.keyframes.measure import Measures
 from crawler.keyframes.selection import shortlist, survey
 from crawler.keyframes.selection.candidate import Candidate
@@ -111,7 +111,7 @@ def test_max_frames_spreads_over_a_video_too_long_to_hold(extract):
     result = extract(MONTAGE, max_frames=4)
 
     assert [k.time_s for k in result.keyframes] == pytest.approx([3, 9, 15, 21], abs=1)
-    assert len(list(Path(result.keyframes[0].path).parent.iterdir())) == 4
+    assert len(list(Path(result.keyframes[0].path).parent.glob("[!.]*"))) == 4
 
 
 def test_plain_shots_need_no_second_decode(extract, monkeypatch):

@@ -6,8 +6,8 @@ import av
 import numpy as np
 import pytest
 
+from crawler import extract_keyframes
 from crawler.errors import PermanentError
-from crawler.keyframes.extract import extract_keyframes
 from crawler.keyframes.measure import Sampler
 from crawler.keyframes.selection.candidate import Candidate
 from crawler.keyframes.selection.fetch import Fetcher

@@ -7,8 +7,8 @@ import tracemalloc
 import av
 import pytest
 
+from crawler import extract_keyframes
 from crawler.errors import PermanentError, TransientError
-from crawler.keyframes.extract import extract_keyframes
 from crawler.keyframes.video.probe import VideoProbe, probe_video
 from tests.support.clips import shot, write_audio, write_clip
 

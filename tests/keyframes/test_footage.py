@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from crawler import extract_keyframes
 from crawler.errors import PermanentError
-from crawler.keyframes.extract import extract_keyframes
 from crawler.keyframes.output.validate import validate_stills
 from crawler.keyframes.video.probe import probe_video
 

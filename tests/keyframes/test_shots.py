@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from crawler.keyframes.extract import extract_keyframes
+from crawler import extract_keyframes
 from crawler.keyframes.measure import THUMBNAIL_SIZE, Measures, Sample
 from crawler.keyframes.shots.finder import BLOCK, MARGIN, ShotFinder
 from crawler.models.keyframes import KeyframeOptions

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
+from crawler import extract_keyframes
 from crawler.errors import TransientError
-from crawler.keyframes.extract import extract_keyframes
 from crawler.keyframes.output.validate import validate_stills
 from crawler.models.keyframes import KeyframeOptions
 from tests.support.clips import FPS, flat, scene, shot, write_clip
@@ -127,7 +127,9 @@ def test_paths_are_absolute_and_a_second_run_writes_the_same_files(clip, tmp_pat
 
     assert extract_keyframes(clip.name, "new/földer") == first
     assert first.file == str(clip)
-    assert [Path(k.path) for k in first.keyframes] == sorted((tmp_path / "new/földer").iterdir())
+    assert [Path(k.path) for k in first.keyframes] == sorted(
+        (tmp_path / "new/földer").glob("[!.]*")
+    )
 
 
 def test_a_full_disk_is_an_error_and_leaves_no_half_still(clip, tmp_path, monkeypatch):
