@@ -5,16 +5,19 @@ Results stay plain JSON here: this process loads neither pydantic nor a decoder.
 
 import asyncio
 import json
+import shutil
 import sys
-from collections import Counter
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from crawler.concurrency import task_group, usable_cores
 from crawler.errors import FramecrawlError, InvalidInputError, PermanentError
 from crawler.files.folders import expand_folders, make_folder
+from crawler.keyframes.output.folders import Folders, drafting_in, folder_name
+from crawler.processes.link import explained
 from crawler.processes.pool import ProcessPool
 from crawler.text import plural, printable
 
@@ -54,25 +57,47 @@ class _Batch:
             except PermanentError as error:
                 raise InvalidInputError(str(error)) from None
         out = make_folder(out, setting="--out")
-        with _progress_bar(len(files)) as advance:
-            async with task_group() as group:
-                tasks = [
-                    group.create_task(self._extract(file, out / folder, advance))
-                    for file, folder in zip(files, _folder_names(files), strict=True)
-                ][::-1]
-                for file in files:
-                    self._report(file, await tasks.pop())
-
-    async def _extract(self, file: Path, out_dir: Path, advance: Callable[[], None]) -> Result:
-        order = {"file": str(self._here / file), "out_dir": str(out_dir), "options": self._options}
-        async with self._cores:
+        with ExitStack() as stack:
             try:
-                return dict(await self._pool.call("extract", order, timeout_s=self._timeout_s))
-            except FramecrawlError as error:
+                drafts = stack.enter_context(drafting_in(out))
+            except OSError as error:
+                raise InvalidInputError(
+                    f"Cannot use the folder {out} ({error.strerror}); choose another --out."
+                ) from None
+            await self._run_all(files, drafts, Folders(out))
+
+    async def _run_all(self, files: list[Path], drafts: Path, folders: Folders) -> None:
+        async def one(file: Path, draft: Path, namesake: asyncio.Task[Result] | None) -> Result:
+            try:
+                result = await self._extract(file, draft)
+                if namesake:  # files of one name take their folders in the order given
+                    await asyncio.wait([namesake])
+                return folders.publish(draft, result)
+            except (FramecrawlError, OSError) as cause:
+                shutil.rmtree(draft, ignore_errors=True)
+                error = explained(cause)
                 reason = {"error_type": error.error_type, "message": str(error)}
-                return {"file": order["file"], "error": reason}
+                return {"file": str(file), "error": reason}
             finally:
                 advance()
+
+        with _progress_bar(len(files)) as advance:
+            async with task_group() as group:
+                tasks: deque[asyncio.Task[Result]] = deque()
+                latest: dict[str, asyncio.Task[Result]] = {}
+                for number, file in enumerate(files):
+                    name = folder_name(file).casefold()
+                    work = one(self._here / file, drafts / str(number), latest.get(name))
+                    latest[name] = group.create_task(work)
+                    tasks.append(latest[name])
+                latest.clear()  # or every result would stay in memory
+                for file in files:
+                    self._report(file, await tasks.popleft())
+
+    async def _extract(self, file: Path, draft: Path) -> Result:
+        order = {"file": str(file), "out_dir": str(draft), "options": self._options, "record": True}
+        async with self._cores:
+            return dict(await self._pool.call("extract", order, timeout_s=self._timeout_s))
 
     def _report(self, file: Path, result: Result) -> None:
         if self._as_json:
@@ -88,18 +113,6 @@ class _Batch:
             found = f"{plural(shots, 'shot')}, {plural(stills, 'still')}"
             remarks = [found, "cut short" * result["partial"], result["sheet"]]
             print(printable(f"{file}: {', '.join(filter(None, remarks))}"), flush=True)
-
-
-def _folder_names(files: list[Path]) -> Iterator[str]:
-    """Name each folder after its file, and keep files of the same name apart."""
-    taken: Counter[str] = Counter()
-    for file in files:
-        name = printable(file.stem).strip(".")[:60] or "video"
-        while taken[name.casefold()]:
-            taken[name.casefold()] += 1
-            name = f"{name}-{taken[name.casefold()]}"
-        taken[name.casefold()] += 1
-        yield name
 
 
 @contextmanager
