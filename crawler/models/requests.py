@@ -1,7 +1,8 @@
 """A job request, as producers send it."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import islice
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -9,6 +10,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    FailFast,
     Field,
     ValidationError,
     ValidationInfo,
@@ -24,6 +26,8 @@ from crawler.urls import clean_url
 LONGEST_PHRASE = 500
 MOST_PHRASES = 1000
 MOST_URLS = 100_000
+MOST_PLATFORMS = 50
+MOST_FIELDS = 1000  # of one object, unknown ones included
 _QUIETLY = {"warn": False}
 
 JobType = Literal["full", "crawl", "extract"]
@@ -46,10 +50,25 @@ def _no_boolean(value: Any) -> Any:
     return value
 
 
+def _at_most(count: int) -> Callable[[Any], Any]:
+    """For a mapping, whose length pydantic checks only once it has validated every entry."""
+
+    def check(value: Any) -> Any:
+        if isinstance(value, Mapping) and len(value) > count:
+            raise ValueError(f"should have at most {count:,} entries, not {len(value):,}")
+        return value
+
+    return check
+
+
+_few_fields = _at_most(MOST_FIELDS)
+
 Exact = Annotated[str, Field(min_length=1, max_length=4096), AfterValidator(_storable)]
 JobId = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_storable)]
 Phrase = Annotated[str, Field(max_length=LONGEST_PHRASE), AfterValidator(one_line)]
-Phrases = Annotated[list[Phrase], Field(max_length=MOST_PHRASES), AfterValidator(_distinct)]
+Phrases = Annotated[
+    list[Phrase], Field(max_length=MOST_PHRASES), FailFast(), AfterValidator(_distinct)
+]
 Licenses = Annotated[Phrases, AfterValidator(lambda names: [*map(checked_license, names)])]
 PlatformName = Annotated[str, Field(max_length=64), AfterValidator(lambda s: one_line(s).lower())]
 Url = Annotated[str, AfterValidator(clean_url)]
@@ -63,7 +82,7 @@ class _Fields(BaseModel):
     @classmethod
     def _null_means_absent(cls, fields: Any) -> Any:
         if isinstance(fields, Mapping):
-            return {name: value for name, value in fields.items() if value is not None}
+            return {name: value for name, value in _few_fields(fields).items() if value is not None}
         return fields
 
 
@@ -115,18 +134,26 @@ class JobRequest(Choice):
     """A `videos.search.request`, or any of the other kinds of job."""
 
     job_id: JobId | None = None
-    platforms: Annotated[list[PlatformName], Field(max_length=50), AfterValidator(_distinct)] = []
+    platforms: Annotated[
+        list[PlatformName], Field(max_length=MOST_PLATFORMS), FailFast(), AfterValidator(_distinct)
+    ] = []
     queries: Phrases = []
     recency_days: Annotated[float, Number, Field(gt=0, le=36_500)] | None = None
     num_videos: Annotated[int, Number, Field(ge=1, le=100_000)] | None = None
 
-    platform_queries: Annotated[dict[PlatformName, Phrases], Field(max_length=50)] = {}
-    urls: Annotated[list[Url], Field(max_length=MOST_URLS), AfterValidator(_distinct)] = []
+    platform_queries: Annotated[
+        dict[PlatformName, Phrases],
+        Field(max_length=MOST_PLATFORMS),
+        BeforeValidator(_at_most(MOST_PLATFORMS)),
+    ] = {}
+    urls: Annotated[
+        list[Url], Field(max_length=MOST_URLS), FailFast(), AfterValidator(_distinct)
+    ] = []
     job_type: JobType = "full"
     split: bool = True
     source: ExtractSource | None = None
     collection: Phrase | None = None
-    keyframes: LenientKeyframeOptions = KeyframeOptions()
+    keyframes: Annotated[LenientKeyframeOptions, BeforeValidator(_few_fields)] = KeyframeOptions()
     webhook: Url | None = Field(default=None, repr=False)
 
     @model_validator(mode="before")
@@ -159,7 +186,7 @@ def parse_request(fields: object) -> JobRequest:
         return JobRequest.model_validate(fields, context=_QUIETLY)
     except ValidationError as error:
         name, complaint = first_problem(error)
-        subject = f"Invalid request field {one_line(name, 80)}" if name else "Invalid request"
+        subject = f"Invalid request field {one_line(name[:200], 80)}" if name else "Invalid request"
         raise InvalidInputError(f"{subject}: {complaint}.") from None
 
 
@@ -170,13 +197,15 @@ def stored_request(fields: Mapping[str, Any]) -> JobRequest:
 
 def warn_of_unknown_fields(fields: object) -> None:
     if isinstance(fields, Mapping) and (unknown := _unknown_fields(fields)):
-        names = one_line(", ".join(unknown), 300)
+        names = one_line(", ".join(name[:300] for name in unknown), 300)
         logging.getLogger("framecrawl").warning("Ignoring unknown request fields: %s.", names)
 
 
 def _unknown_fields(fields: Mapping[str, Any]) -> list[str]:
     """The names in a raw request that mean nothing to this version."""
-    unknown = [str(name) for name in fields if name not in JobRequest.model_fields]
+    unknown = [
+        str(name) for name in islice(fields, MOST_FIELDS) if name not in JobRequest.model_fields
+    ]
     nested: dict[str, type[BaseModel]] = {
         "keyframes": KeyframeOptions,
         "source": ExtractSource,
@@ -184,5 +213,6 @@ def _unknown_fields(fields: Mapping[str, Any]) -> list[str]:
     }
     for parent, model in nested.items():
         if isinstance(inner := fields.get(parent), Mapping):
-            unknown += [f"{parent}.{name}" for name in inner if name not in model.model_fields]
+            names = islice(inner, MOST_FIELDS)
+            unknown += [f"{parent}.{name}" for name in names if name not in model.model_fields]
     return unknown

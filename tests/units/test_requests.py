@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from crawler import InvalidInputError, JobRequest
 from crawler.models.plans import plan_crawl
@@ -71,3 +72,22 @@ def test_any_json_is_refused_clearly_or_survives_being_stored(fields):
     stored = request.model_dump_json()
     assert "\\u0000" not in stored
     assert JobRequest.model_validate_json(stored) == request
+
+
+MANY = dict.fromkeys(map(str, range(20_000)), 1)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        MANY,
+        *({name: MANY} for name in ("platform_queries", "keyframes", "source", "exclude")),
+        *({name: [1] * 1000} for name in ("queries", "urls", "licenses", "exclude")),
+        {"platforms": [1] * 50},
+        {"platform_queries": {"a": [1] * 1000}},
+    ],
+)
+def test_a_wrong_list_or_mapping_makes_one_error_however_long_it_is(fields):
+    with pytest.raises(ValidationError) as refusal:
+        JobRequest.model_validate({"queries": ["a"]} | fields)
+    assert refusal.value.error_count() <= 2  # a list in `exclude` stands for two

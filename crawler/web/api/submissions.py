@@ -1,7 +1,6 @@
 """What a request over HTTP may say, and the warnings that go back to its sender."""
 
 import asyncio
-import json
 import logging
 import os
 from collections.abc import Iterator
@@ -12,9 +11,9 @@ from typing import Any
 
 from fastapi import HTTPException, Request
 
-from crawler.errors import InvalidInputError
 from crawler.models.requests import parse_request
 from crawler.settings import Settings
+from crawler.web.api.json_body import parse_json
 from crawler.web.bodies import read_body
 
 _REQUEST_LIMIT_MB = 16
@@ -28,12 +27,7 @@ async def read_request(request: Request, settings: Settings) -> dict[str, Any]:
 
 
 def _checked(body: bytes, settings: Settings) -> dict[str, Any]:
-    try:
-        fields: dict[str, Any] = json.loads(body)
-    except (ValueError, RecursionError):
-        raise InvalidInputError(
-            'The body is not JSON; send an object, like {"queries": ["…"]}.'
-        ) from None
+    fields: dict[str, Any] = parse_json(body)
     if (source := parse_request(fields).source) and source.path:
         require_allowed(source.path, settings)
     return fields
