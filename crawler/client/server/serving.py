@@ -7,7 +7,9 @@ from contextlib import suppress
 from crawler.client.asynchronous import AsyncClient
 from crawler.client.server import stored_files, uploading
 from crawler.client.server.overviews import Overviews
+from crawler.client.server.sessions import Sessions
 from crawler.client.server.stored_files import StoredFile
+from crawler.db.views import changes
 from crawler.db.views.metrics import read_totals
 from crawler.errors import ServiceUnavailableError
 from crawler.models.catalog import Upload
@@ -16,7 +18,7 @@ from crawler.models.metrics import Reading
 _SCRAPE_PATIENCE_S = 4  # Prometheus gives up after ten seconds, and Redis may take three
 
 
-class ServingClient(Overviews, AsyncClient):
+class ServingClient(Overviews, Sessions, AsyncClient):
     async def upload(self, name: str, chunks: AsyncIterator[bytes]) -> Upload:
         db = await self._database()
         return await uploading.receive(db, self.settings, self._library, name, chunks)
@@ -28,6 +30,9 @@ class ServingClient(Overviews, AsyncClient):
     async def frame_file(self, frame_id: str) -> StoredFile:
         frame = await self._frame_row(frame_id)
         return await asyncio.to_thread(stored_files.of_frame, self._library, frame)
+
+    async def progress_marks(self, job_ids: list[str]) -> dict[str, str]:
+        return await changes.marks(await self._database(), job_ids)
 
     async def metrics(self) -> tuple[Reading | None, bool]:
         """The totals, or None if the database gives none in time; and whether Redis answers."""
