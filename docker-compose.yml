@@ -76,7 +76,7 @@ services:
 
   web:
     <<: *worker
-    # Inside a container this is beyond loopback, so it starts only with API_TOKEN in .env.
+    # Inside a container this is beyond loopback, so .env needs an API_TOKEN of 16+ characters.
     command: [framecrawl, serve, --host, 0.0.0.0, --port, "8000"]
     ports:
       - "127.0.0.1:8000:8000"

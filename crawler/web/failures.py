@@ -27,7 +27,7 @@ _FOR_PROGRAMS = re.compile(r"/(api(/.*)?|healthz|metrics|openapi\.json)")
 _STATUS_OF = {NotFoundError: 404, ConflictError: 409, TooLargeError: 413, InvalidInputError: 422}
 _MEANINGS = {
     401: "API_TOKEN is set, and was not sent",
-    403: "Another site's page or host name, or a path outside API_SOURCE_DIRS",
+    403: "Another account, another site's page or host name, or a path outside API_SOURCE_DIRS",
     404: "Nothing has that id",
     409: "The job_id belongs to a different request",
     413: "The body is over its limit",

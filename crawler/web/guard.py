@@ -1,6 +1,7 @@
 """Turns away strangers, and other sites' pages, before any route sees them."""
 
 import ipaddress
+import os
 import re
 from urllib.parse import urlencode
 
@@ -8,33 +9,53 @@ from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from crawler.errors import FramecrawlError
 from crawler.web.credentials import is_signed_in
 from crawler.web.failures import failure, is_for_programs
 
 _OPEN = re.compile(r"/(healthz|sign-in|sign-out|static/.*)")
 _READING = ("GET", "HEAD")
+_FROM_A_PROXY = ("forwarded", "x-forwarded-for", "x-real-ip")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, has_token: bool) -> None:
         self._app = app
-        self._token = token
+        self._has_token = has_token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(Request(scope)) if scope["type"] == "http" else None
+        refusal = await self._refusal(Request(scope)) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive, send)
 
-    def _refusal(self, request: Request) -> Response | None:
+    async def _refusal(self, request: Request) -> Response | None:
         # Any site can point a name of its own at 127.0.0.1. With a token, that gains it nothing.
-        if self._token is None and not is_loopback_host(request.headers.get("host", "")):
+        if not self._has_token and not is_loopback_host(request.headers.get("host", "")):
             message = "Open this server as localhost or 127.0.0.1; other names need API_TOKEN set."
             return failure(request, 403, "forbidden", message)
         if _is_from_another_site(request):
             message = "Another site's page cannot use this server; open the server's own address."
             return failure(request, 403, "forbidden", message)
-        if self._token is None or _OPEN.fullmatch(request.scope["path"]):
+        if _OPEN.fullmatch(request.scope["path"]):
             return None
-        return None if is_signed_in(request, self._token) else _ask_for_token(request)
+        if not self._has_token:
+            objection = _objection_to_caller(request)
+            return failure(request, 403, "forbidden", objection) if objection else None
+        try:
+            return None if await is_signed_in(request) else _ask_for_token(request)
+        except FramecrawlError as error:
+            # Not its own message, which names the database to a caller who may be anyone.
+            message = "Sessions cannot be checked while the database is down; try again later."
+            return failure(request, 503, error.error_type, message)
+
+
+def _objection_to_caller(request: Request) -> str | None:
+    if (account := request.state.caller.account) is None:
+        return "This system does not tell which account is calling; set API_TOKEN on the server."
+    if account not in (0, os.geteuid()):
+        return "This server answers only its own account and root; to share it, set API_TOKEN."
+    if any(name in request.headers for name in _FROM_A_PROXY):
+        return "A proxy could pass on anyone's request; to use one, set API_TOKEN on the server."
+    return None
 
 
 def is_loopback_host(host: str) -> bool:

@@ -10,6 +10,7 @@ from crawler.settings import Settings
 from crawler.text import one_line
 
 DEFAULT_PORT = 8000
+SHORTEST_TOKEN = 16
 
 
 def listen(
@@ -17,9 +18,11 @@ def listen(
 ) -> socket.socket:
     """With `or_any_port`, a free port stands in for the default one when that is taken."""
     family, address = _resolved(host)
-    if settings.api_token is None and not ipaddress.ip_address(address).is_loopback:
+    is_guarded = len(settings.api_token or "") >= SHORTEST_TOKEN
+    if not is_guarded and not ipaddress.ip_address(address).is_loopback:
         raise InvalidInputError(
-            f"Other machines could reach {address}, so listening there needs API_TOKEN; "
+            f"Other machines could reach {address}, so listening there needs API_TOKEN, "
+            f"of at least {SHORTEST_TOKEN} characters; "
             "set it to a long random text, such as the output of `openssl rand -hex 24`."
         )
     wanted = DEFAULT_PORT if port is None else port

@@ -10,6 +10,7 @@ import uvicorn
 
 from crawler.client.server.serving import ServingClient
 from crawler.web.app import create_app
+from crawler.web.callers import CallerProtocol
 
 _DRAIN_S = 2
 
@@ -25,6 +26,7 @@ async def serving(client: ServingClient, listener: socket.socket) -> AsyncIterat
     app = create_app(client)
     config = uvicorn.Config(
         app,
+        http=CallerProtocol,
         lifespan="off",
         ws="none",
         log_config=None,
@@ -38,7 +40,7 @@ async def serving(client: ServingClient, listener: socket.socket) -> AsyncIterat
     try:
         yield
     finally:
-        app.state.closing.set()
+        app.state.poller.close()
         # A paused video player never finishes its download, and cutting it off is no error.
         logging.getLogger("uvicorn.error").disabled = True
         server.should_exit = True

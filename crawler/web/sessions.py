@@ -1,34 +1,40 @@
 """Signing a browser in and out."""
 
 import re
-import time
 from urllib.parse import parse_qsl, urlencode
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
+from crawler.client.server.sessions import SESSION_S
+from crawler.errors import FramecrawlError, InvalidInputError, ServiceUnavailableError
 from crawler.web.bodies import read_body
-from crawler.web.credentials import COOKIE, SESSION_S, is_token, new_session
+from crawler.web.credentials import COOKIE, is_token
 from crawler.web.routing import Client
 
 router = APIRouter(include_in_schema=False)
 
 _FORM_LIMIT_MB = 0.1
+_MOST_FIELDS = 20
 
 
 @router.post("/sign-in")
 async def sign_in(client: Client, request: Request) -> Response:
     body = await read_body(request, limit_mb=_FORM_LIMIT_MB)
-    form = dict(parse_qsl(body.decode(errors="replace")))
+    try:
+        form = dict(parse_qsl(body.decode(errors="replace"), max_num_fields=_MOST_FIELDS))
+    except ValueError:
+        raise InvalidInputError("The form has too many fields; send token and next.") from None
     afterwards = own_path(form.get("next", "/"))
     response = RedirectResponse(afterwards, 303)
-    if (token := client.settings.api_token) is None:
+    if client.settings.api_token is None:
         return response
-    if not is_token(form.get("token", ""), token):
+    if not await is_token(request, form.get("token", "")):
         return RedirectResponse(f"/sign-in?{urlencode({'next': afterwards, 'failed': 1})}", 303)
+    await client.end_session(request.cookies.get(COOKIE, ""))  # no sign-out could reach it later
     response.set_cookie(
         COOKIE,
-        new_session(token, now=time.time()),
+        await client.start_session(),
         max_age=SESSION_S,
         httponly=True,
         samesite="lax",
@@ -38,7 +44,13 @@ async def sign_in(client: Client, request: Request) -> Response:
 
 
 @router.post("/sign-out")
-async def sign_out(client: Client) -> Response:
+async def sign_out(client: Client, request: Request) -> Response:
+    try:
+        await client.end_session(request.cookies.get(COOKIE, ""))
+    except FramecrawlError:  # whose message names the database, and this route is open
+        raise ServiceUnavailableError(
+            "The database is down, so you are still signed in; sign out once it is back."
+        ) from None
     response = RedirectResponse("/sign-in" if client.settings.api_token else "/", 303)
     response.delete_cookie(COOKIE, httponly=True)
     return response

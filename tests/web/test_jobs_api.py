@@ -1,6 +1,5 @@
 """Jobs over HTTP, from submission to their last event."""
 
-import asyncio
 import json
 import threading
 
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 
 from crawler.client.server.serving import ServingClient
 from crawler.web.api.events import events
+from crawler.web.api.polling import Poller
 from crawler.web.routing import path_of
 
 slow = pytest.mark.slow
@@ -97,10 +97,11 @@ def test_events_are_live_resume_after_a_drop_and_end(server, stack, site, clip):
 async def test_a_quiet_stream_is_kept_alive(stack):
     async with ServingClient(stack.settings) as client:
         progress = await client.progress((await client.submit({"queries": ["tea"]})).job_id)
-        stream = events(client, progress, "", asyncio.Event(), keep_alive_s=0)
+        stream = events(poller := Poller(client), progress, "", keep_alive_s=0)
         assert "event: progress" in await anext(stream)
         assert await anext(stream) == ": keep-alive\n\n"
         await stream.aclose()
+        poller.close()
 
 
 @slow

@@ -2,23 +2,22 @@
 
 import asyncio
 import hashlib
-import time
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Request, Response
 from fastapi.responses import StreamingResponse
 
-from crawler.client.server.serving import ServingClient
-from crawler.errors import NotFoundError, ServiceUnavailableError
+from crawler.errors import FramecrawlError
 from crawler.models.status import Progress
+from crawler.web.api.polling import Poller
+from crawler.web.credentials import has_signed_out
 from crawler.web.failures import documented
 from crawler.web.routing import Client, Segment
 
 router = APIRouter(tags=["jobs"])
 
-_POLL_S = 0.2
 _KEEP_ALIVE_S = 10
 _MEDIA_TYPE = "text/event-stream"
 _RESPONSES: dict[int | str, dict[str, Any]] = {
@@ -37,38 +36,41 @@ async def follow_job(
     if progress.finished and last_event_id == _id_of("end", progress):
         return Response(status_code=204)  # which stops a browser from reconnecting
     return StreamingResponse(
-        events(client, progress, last_event_id, request.app.state.closing),
+        _while_signed_in(request, events(request.app.state.poller, progress, last_event_id)),
         media_type=_MEDIA_TYPE,
         headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
     )
 
 
 async def events(
-    client: ServingClient,
-    progress: Progress,
-    last_id: str,
-    closing: asyncio.Event,
-    keep_alive_s: float = _KEEP_ALIVE_S,
-) -> AsyncIterator[str]:
+    poller: Poller, progress: Progress, last_id: str, keep_alive_s: float = _KEEP_ALIVE_S
+) -> AsyncGenerator[str]:
     """Each event holds the whole state, so the latest one makes up for any that were missed."""
-    spoke_at = float("-inf")
-    while not closing.is_set():
-        if _id_of("progress", progress) != last_id:
-            last_id, spoke_at = _id_of("progress", progress), time.monotonic()
-            yield _event("progress", progress)
-        elif time.monotonic() - spoke_at >= keep_alive_s:
-            spoke_at = time.monotonic()
-            yield ": keep-alive\n\n"
-        if progress.finished:
-            yield _event("end", progress)
-            return
-        await asyncio.sleep(_POLL_S)
-        try:
-            with suppress(ServiceUnavailableError):  # the job outlives an outage
+    with poller.following(progress) as follower:
+        while not follower.is_dropped:
+            follower.woken.clear()
+            progress = follower.progress
+            if _id_of("progress", progress) != last_id:
+                last_id = _id_of("progress", progress)
+                yield _event("progress", progress)
+            else:
+                yield ": keep-alive\n\n"
+            if progress.finished:
+                yield _event("end", progress)
+                return
+            with suppress(TimeoutError):
+                async with asyncio.timeout(keep_alive_s):
+                    await follower.woken.wait()
+
+
+async def _while_signed_in(request: Request, stream: AsyncGenerator[str]) -> AsyncIterator[str]:
+    async with aclosing(stream):
+        async for text in stream:
+            with suppress(FramecrawlError):  # an outage signs nobody out
                 # A caller who leaves would otherwise break off a query, and cost its connection.
-                progress = await asyncio.shield(client.progress(progress.job_id))
-        except NotFoundError:
-            return
+                if await asyncio.shield(has_signed_out(request)):
+                    return
+            yield text
 
 
 def _id_of(name: str, progress: Progress) -> str:
