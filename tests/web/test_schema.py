@@ -4,7 +4,8 @@ import pytest
 
 TOKEN = "correct-horse-battery"
 # Some of what fits the schema is rightly refused: a made-up cursor, a request with nothing to do.
-CHECKS = ("--checks=all", "--exclude-checks=positive_data_acceptance")
+# Wrong tokens cost a second each, and test_guards.py tries every route without the right one.
+CHECKS = ("--checks=all", "--exclude-checks=positive_data_acceptance,ignored_auth")
 
 
 @pytest.mark.slow

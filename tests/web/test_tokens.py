@@ -4,6 +4,7 @@ import asyncio
 from types import SimpleNamespace
 
 import httpx
+import psycopg
 import pytest
 from fastapi import Request
 
@@ -214,3 +215,22 @@ def test_an_open_stream_tells_nothing_more_after_sign_out(start_server, stack):
         server.http.post("/sign-out", headers=cookie)
         stack.client.cancel(job_id)
         assert "cancelled" not in "".join(lines)
+
+
+@slow
+def test_without_the_database_no_session_counts_and_no_sign_out_is_claimed(
+    start_server, stack, services
+):
+    server = start_server(API_TOKEN=TOKEN)
+    cookie, name = sign_in(server), stack.sql("SELECT current_database() AS name")[0]["name"]
+    with psycopg.connect(services.database_url, autocommit=True) as admin:
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        admin.execute(
+            "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = %s",
+            [name],
+        )
+
+    for method, path in (("GET", "/openapi.json"), ("POST", "/sign-out")):
+        reply = server.http.request(method, path, headers=cookie)
+        assert (reply.status_code, name in reply.text) == (503, False)
+        assert "set-cookie" not in reply.headers
