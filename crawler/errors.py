@@ -50,15 +50,33 @@ class ServiceUnavailableError(FramecrawlError):
 
 
 class StorageUnavailableError(ServiceUnavailableError):
-    """The bucket that holds videos and stills cannot be reached."""
+    """The bucket or mounted folder that holds videos and stills cannot be reached."""
 
     error_type = "storage_unavailable"
+
+
+class DeletionRefusedError(StorageUnavailableError):
+    """The storage answers, but keeps a file or a version of it."""
+
+
+class StatementFailedError(ServiceUnavailableError):
+    """The database answers, but undid a statement. Another try may succeed, or may not."""
+
+    error_type = "database_error"
+
+
+class DatabaseUnwritableError(StatementFailedError):
+    """The database takes no writes for now: its disk is full, or it is read-only."""
 
 
 class PermanentError(FramecrawlError):
     """Another try would end the same way."""
 
     error_type = "permanent"
+
+
+class RowTooLargeError(TooLargeError, PermanentError):
+    """A value is over one of the database's own limits."""
 
 
 class TransientError(FramecrawlError):
@@ -84,6 +102,11 @@ def missing_extra(extra: str, purpose: str) -> InvalidInputError:
         f"{purpose} needs an extra package: pip install 'framecrawl[{extra}]'.",
         error_type="missing_extra",
     )
+
+
+def names_a_full_disk(message: str) -> bool:
+    """For errors that arrive as text, from another program."""
+    return "No space left" in message or "quota exceeded" in message
 
 
 class LeaseLostError(Exception):

@@ -3,8 +3,8 @@
 import math
 import select
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager
 from typing import Any, Protocol
 
 import psycopg
@@ -14,8 +14,8 @@ from psycopg_pool import AsyncConnectionPool, PoolTimeout
 from pydantic import BaseModel
 
 from crawler.concurrency import keeping_cancellation
-from crawler.errors import ServiceUnavailableError
-from crawler.text import one_line, redact
+from crawler.db.failures import failures_named
+from crawler.errors import ServiceUnavailableError, StatementFailedError
 
 Row = dict[str, Any]
 Connection = psycopg.AsyncConnection[DictRow]
@@ -149,15 +149,21 @@ class Database(Sql):
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[Connection]:
         try:
-            with _outages_named(self._url):
+            with failures_named(self._url):
                 connection = None
                 try:
                     with keeping_cancellation():
                         connection = await self._wait_for_connection()
                     yield connection
+                except psycopg.errors.ReadOnlySqlTransaction:
+                    if connection:  # after a failover, a new one reaches the new primary
+                        await connection.close()
+                    raise
                 finally:
                     if connection:
                         await self._pool.putconn(connection)
+        except StatementFailedError:
+            raise
         except ServiceUnavailableError:
             await self._pool.check()  # one broken connection usually means that all are
             raise
@@ -183,7 +189,7 @@ class Database(Sql):
 @asynccontextmanager
 async def connect(url: str) -> AsyncIterator[Connection]:
     """One connection outside the pool, which would hide why connecting fails."""
-    with _outages_named(url):
+    with failures_named(url):
         try:
             connection: Connection = await psycopg.AsyncConnection.connect(url, **_OPTIONS)
         except psycopg.ProgrammingError:
@@ -193,20 +199,6 @@ async def connect(url: str) -> AsyncIterator[Connection]:
             ) from None
         async with connection:
             yield connection
-
-
-@contextmanager
-def _outages_named(url: str) -> Iterator[None]:
-    try:
-        yield
-    except (psycopg.OperationalError, psycopg.errors.IdleInTransactionSessionTimeout) as error:
-        reason = one_line(str(error).partition("\n")[0]).rpartition("failed: ")[2]
-        if url.count("@") > 1:  # libpq takes the rest of such a password for the host
-            reason = "an @ in the password must be written %40"
-        raise ServiceUnavailableError(
-            f"Cannot reach the database at {redact(url)} ({redact(reason)}); "
-            "check that it is running and that DATABASE_URL is right."
-        ) from None
 
 
 async def _require_open(connection: Connection) -> None:
