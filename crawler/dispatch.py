@@ -11,6 +11,7 @@ from typing import Any
 from arq.connections import ArqRedis
 from arq.constants import in_progress_key_prefix, job_key_prefix, retry_key_prefix
 from redis.asyncio import BlockingConnectionPool, ConnectionPool
+from redis.asyncio.connection import parse_url
 from redis.exceptions import RedisError
 from redis.exceptions import TimeoutError as RedisTimeoutError
 
@@ -41,6 +42,14 @@ def deserialize(payload: bytes) -> dict[str, Any]:
     return dict(json.loads(payload))
 
 
+def tls_options(url: str) -> dict[str, Any]:
+    """The URL's own, over a check of the host's name, which redis-py would leave out."""
+    if not url.startswith("rediss://"):
+        return {}
+    given = {name: value for name, value in parse_url(url).items() if name.startswith("ssl_")}
+    return {"ssl_check_hostname": given.get("ssl_cert_reqs") != "none"} | given
+
+
 def connection_pool(url: str, *, timeout_s: float) -> ConnectionPool:
     """It connects on first use. Jobs that end together take turns on its few connections."""
     try:
@@ -50,6 +59,7 @@ def connection_pool(url: str, *, timeout_s: float) -> ConnectionPool:
             timeout=timeout_s,
             socket_connect_timeout=2,
             socket_timeout=timeout_s,
+            **tls_options(url),
         )
     except ValueError:
         raise ServiceUnavailableError(
@@ -104,19 +114,23 @@ class Dispatcher:
         await self._remove([(job_type, f"{job_id}:{attempt}") for job_id, attempt in attempts])
 
     async def audit(self, pending: Sequence[WakeUp]) -> tuple[list[WakeUp], list[WakeUp]]:
-        """Return the pending jobs that the queue lacks, and those taken but never claimed."""
+        """Return the pending jobs that the queue lacks, and those whose id arq would never run."""
         async with self._connected() as redis, redis.pipeline(transaction=False) as pipe:
             for wake_up in pending:
                 pipe.exists(job_key_prefix + _arq_id(wake_up))
+                pipe.zscore(QUEUE_OF[wake_up.job_type], _arq_id(wake_up))
                 pipe.ttl(in_progress_key_prefix + _arq_id(wake_up))
             replies = await pipe.execute()
-        missing, unclaimed = [], []
-        for wake_up, queued, ttl_s in zip(pending, replies[::2], replies[1::2], strict=True):
+        missing, stuck = [], []
+        for n, wake_up in enumerate(pending):
+            has_payload, place, ttl_s = replies[3 * n : 3 * n + 3]
             if 0 < ttl_s <= _IN_PROGRESS_TTL_S - _UNCLAIMED_AFTER_S:
-                unclaimed.append(wake_up)
-            elif not queued:
+                stuck.append(wake_up)  # its worker died between pickup and claim
+            elif not has_payload:
                 missing.append(wake_up)
-        return missing, unclaimed
+            elif place is None:
+                stuck.append(wake_up)  # arq refuses an id for as long as it has the payload
+        return missing, stuck
 
     async def _remove(self, entries: Sequence[tuple[JobType, str]]) -> None:
         async with self._connected() as redis, redis.pipeline(transaction=False) as pipe:
@@ -140,9 +154,14 @@ class Dispatcher:
                     raise
         except (RedisError, OSError) as error:
             reason = one_line(redact(str(error)), 200).rstrip(".")
+            remedy = "check that Redis is running and that REDIS_URL is right"
+            if "CERTIFICATE_VERIFY_FAILED" in reason:
+                remedy = (
+                    "REDIS_URL must name a host that is on the server's certificate, "
+                    "and takes a private authority as ?ssl_ca_certs=FILE"
+                )
             raise ServiceUnavailableError(
-                f"Cannot reach the queue at {redact(self._url)} ({reason}); "
-                "check that Redis is running and that REDIS_URL is right."
+                f"Cannot reach the queue at {redact(self._url)} ({reason}); {remedy}."
             ) from None
 
 
