@@ -15,7 +15,7 @@ RUN uv sync --frozen --all-extras --no-dev --no-editable
 FROM python:3.12-slim
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home framecrawl \
-    && install -d -o framecrawl -g framecrawl /data
+    && install -d -m 700 -o framecrawl -g framecrawl /data
 COPY --from=build /opt/framecrawl /opt/framecrawl
 ENV PATH=/opt/framecrawl/bin:$PATH \
     DATA_DIR=/data \

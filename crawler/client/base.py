@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Self
 
 from crawler.db.connection import Database
+from crawler.db.library import mounts
 from crawler.db.migrate import migrate
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ServiceUnavailableError
@@ -65,6 +66,7 @@ class Connected:
                     db = Database(services.database_url, on_silence=self._revive_services)
                     await db.open()
                     opened.push_async_callback(db.close)
+                    await mounts.recognise(db, self._library)
                     self._db, self._redis_url = db, services.redis_url
                     self._cleanup = opened.pop_all()
             return self._db

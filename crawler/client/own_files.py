@@ -3,15 +3,16 @@
 import asyncio
 import socket
 import threading
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from crawler.concurrency import in_stoppable_thread
 from crawler.datasets.housekeeping.files import delete_condemned
 from crawler.db.connection import Database, Sql
-from crawler.db.library import arrivals, blocks, videos
+from crawler.db.library import arrivals, blocks, mounts, pruning, videos
 from crawler.db.queue import workers
-from crawler.errors import InvalidInputError, PermanentError
+from crawler.errors import DeletionRefusedError, InvalidInputError, PermanentError
 from crawler.files.library import Library
 from crawler.files.user_files import identify, require_unchanged
 from crawler.models.plans import UserFile
@@ -26,6 +27,7 @@ async def register(
     content_hash, seen = await asyncio.to_thread(identify, path)
     copy = None
     if settings.storage_url or await _has_remote_workers(db):
+        await mounts.recognise(db, library)
         copy = await in_stoppable_thread(partial(_copied, library, content_hash, seen))
     ref = await record(
         db,
@@ -53,17 +55,22 @@ async def record(
     try:
         async with db.transaction() as tx:
             await blocks.require_id_allowed(tx, videos.LOCAL, content_hash)
+            # First, since its lock waits for a `prune` that is giving up this very file.
+            ref = await videos.record_user_file(
+                tx, content_hash, user_path=user_path, copy=copy, title=title, size=size
+            )
+            if user_path is None:
+                await pruning.spare_upload(tx, ref)
             if copy:
                 await arrivals.settle(tx, "videos", copy)  # `prune` may be about to delete it
                 if not await asyncio.to_thread(library.videos.existing, [copy]):
                     raise InvalidInputError("This video was being pruned; submit it again.")
-            return await videos.record_user_file(
-                tx, content_hash, user_path=user_path, copy=copy, title=title, size=size
-            )
+            return ref
     except blocks.ForgottenError as error:
         async with db.transaction() as tx:
             await arrivals.condemn(tx, "videos", [copy] if copy else [])
-        await delete_condemned(db, library)
+        with suppress(DeletionRefusedError):  # it stays condemned, and may be another video's
+            await delete_condemned(db, library)
         raise InvalidInputError(f"{title}: {error}", error_type=error.error_type) from None
 
 

@@ -1,5 +1,7 @@
 """This machine: room on its disks, and what yt-dlp needs."""
 
+import shlex
+import stat
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -16,15 +18,28 @@ _YTDLP = "yt-dlp[default,curl-cffi,deno]"
 
 
 def disks(settings: Settings) -> list[Check]:
-    return [_disk(name, shelf, settings) for name, shelf in Library(settings).shelves.items()]
+    checks = [_disk(name, shelf, settings) for name, shelf in Library(settings).shelves.items()]
+    return checks + _privacy(settings.data_dir)
+
+
+def _privacy(data_dir: Path) -> list[Check]:
+    try:
+        mode = stat.S_IMODE(data_dir.stat().st_mode)
+    except OSError:
+        return []
+    if not mode & 0o077:
+        return []
+    detail = f"{data_dir} is open to other accounts (mode {mode:o})"
+    remedy = f"Close it: chmod 700 {shlex.quote(str(data_dir))}"
+    return [Check(name="DATA_DIR", status="warning", detail=detail, remedy=remedy)]
 
 
 def _disk(name: str, shelf: Shelf, settings: Settings) -> Check:
     try:
         shelf.prepare()
+        free_mb = shelf.free_mb()
     except FramecrawlError as error:
         return Check(name=name, status="failed", detail=str(error))
-    free_mb = shelf.free_mb()
     free = f"{free_mb / 1000:,.1f} GB" if free_mb >= 1000 else f"{free_mb:,.0f} MB"
     detail = f"{free} free in {shelf.root}"
     if shelf.is_remote:

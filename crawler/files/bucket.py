@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
 from crawler.errors import StorageUnavailableError, missing_extra
+from crawler.files import versions
 from crawler.files.shelf import Shelf
 from crawler.settings import Settings
 from crawler.text import one_line, redact
@@ -27,13 +28,12 @@ class BucketShelf(Shelf):
     is_remote = True
 
     def __init__(self, url: str, scratch: Path, settings: Settings, *, setting: str) -> None:
-        super().__init__(scratch, setting=setting)
+        super().__init__(scratch, setting=setting, data_dir=settings.data_dir)
         self._url = url
         self._settings = settings
         self._bucket, _, self._prefix = f"{url}/".removeprefix("s3://").partition("/")
 
-    def prepare(self) -> None:
-        super().prepare()
+    def require_available(self) -> None:
         with self._reaching() as s3:
             s3.list_objects_v2(Bucket=self._bucket, Prefix=self._prefix, MaxKeys=1)
 
@@ -88,10 +88,13 @@ class BucketShelf(Shelf):
         self._upload(file, relative, stop)
 
     def delete(self, relative: str) -> None:
-        keys = [self._prefix + relative, *self._keys(f"{relative}/")]
-        # One by one, since not every S3 server takes the checksum of a bulk delete.
-        with self._reaching() as s3, ThreadPoolExecutor(_AT_ONCE) as threads:
-            list(threads.map(lambda key: s3.delete_object(Bucket=self._bucket, Key=key), keys))
+        with self._reaching() as s3:
+            versions.erase(s3, self._bucket, self._prefix + relative)
+
+    def hidden(self, start: str) -> list[str]:
+        with self._reaching() as s3:
+            keys = versions.hidden(s3, self._bucket, self._prefix + start)
+        return [key.removeprefix(self._prefix) for key in keys]
 
     def _upload(self, file: Path, relative: str, stop: threading.Event) -> None:
         _until(stop)(0)

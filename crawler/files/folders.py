@@ -14,9 +14,19 @@ VIDEO_SUFFIXES = (
 )
 
 
-def make_folder(folder: Path, *, setting: str) -> Path:
-    """Return the folder, created, writable and absolute; `setting` is what chose it."""
+def make_private(data_dir: Path) -> None:
+    """Create `DATA_DIR` for its owner alone, before anything in it. An existing one stays as is."""
+    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def make_folder(folder: Path, *, setting: str, data_dir: Path | None = None) -> Path:
+    """Return the folder, created, writable and absolute; `setting` is what chose it.
+
+    `data_dir` is given if the folder is inside it.
+    """
     try:
+        if data_dir:
+            make_private(data_dir)
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
@@ -24,6 +34,10 @@ def make_folder(folder: Path, *, setting: str) -> Path:
             f"Cannot write to the folder {folder} ({error.strerror}); choose another {setting}."
         ) from None
     return folder.resolve()
+
+
+def make_data_dir(folder: Path) -> Path:
+    return make_folder(folder, setting="DATA_DIR", data_dir=folder)
 
 
 def expand_folders(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:

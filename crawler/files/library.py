@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from crawler.files.bucket import BucketShelf
 from crawler.files.folders import VIDEO_SUFFIXES
+from crawler.files.mount import Mount, MountedShelf
 from crawler.files.shelf import Shelf
 from crawler.settings import Settings
 
@@ -29,8 +30,9 @@ def _digest(platform: str, video_id: str) -> str:
 
 class Library:
     def __init__(self, settings: Settings) -> None:
-        self.videos = _shelf(settings, "videos", settings.video_dir)
-        self.frames = _shelf(settings, "frames")
+        self.mount = _mount(settings)
+        self.videos = _shelf(settings, self.mount, "videos", settings.video_dir)
+        self.frames = _shelf(settings, self.mount, "frames", None)
         self.shelves = {"videos": self.videos, "frames": self.frames}
 
     def video_path(self, platform: str, video_id: str, suffix: str) -> str:
@@ -44,14 +46,18 @@ class Library:
         return next(iter(self.videos.existing(paths)), None)
 
 
-def _shelf(settings: Settings, name: str, video_dir: Path | None = None) -> Shelf:
-    url = settings.storage_url or ""
-    if video_dir:
-        folder, setting = video_dir, "VIDEO_DIR"
-    elif url.startswith("file://"):
-        folder, setting = Path(unquote(url.removeprefix("file://")), name), "STORAGE_URL"
-    else:
-        folder, setting = settings.data_dir / name, "DATA_DIR"
-    if url.startswith("s3://"):
+def _mount(settings: Settings) -> Mount | None:
+    if not (url := settings.storage_url or "").startswith("file://"):
+        return None
+    folder = Path(unquote(url.removeprefix("file://")))
+    names = ["frames"] if settings.video_dir else ["videos", "frames"]
+    return None if folder == settings.data_dir else Mount(folder, names)
+
+
+def _shelf(settings: Settings, mount: Mount | None, name: str, own_dir: Path | None) -> Shelf:
+    if mount and not own_dir:
+        return MountedShelf(mount, name)
+    folder, setting = (own_dir, "VIDEO_DIR") if own_dir else (settings.data_dir / name, "DATA_DIR")
+    if (url := settings.storage_url or "").startswith("s3://"):
         return BucketShelf(f"{url.rstrip('/')}/{name}", folder, settings, setting=setting)
-    return Shelf(folder, setting=setting)
+    return Shelf(folder, setting=setting, data_dir=settings.data_dir)

@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from crawler.files.folders import make_folder
+from crawler.files.folders import make_folder, make_private
 
-_STAGING = ".staging"
+STAGING = ".staging"
 _ABANDONED_AFTER_S = 86_400
 
 Owner = tuple[int, int]
@@ -25,17 +25,22 @@ class Shelf:
 
     is_remote = False
 
-    def __init__(self, root: Path, *, setting: str) -> None:
+    def __init__(self, root: Path, *, setting: str, data_dir: Path | None = None) -> None:
         self.root = root
+        self._data_dir = data_dir if data_dir and root.is_relative_to(data_dir) else None
         self._setting = setting
         self.too_little_mb = 0.0  # the most free space that has lately not been enough
 
     def prepare(self) -> None:
         """Raise a clear error unless things can be put here."""
-        make_folder(self.root, setting=self._setting)
+        self.require_available()
+        make_folder(self.root, setting=self._setting, data_dir=self._data_dir)
+
+    def require_available(self) -> None:
+        """Raises `StorageUnavailableError` while the storage is away, as a local one never is."""
 
     def free_mb(self) -> float:
-        self.root.mkdir(parents=True, exist_ok=True)
+        self._make_root()
         return shutil.disk_usage(self.root).free / 1e6
 
     def address(self, relative: str) -> str:
@@ -75,6 +80,8 @@ class Shelf:
     def publish(self, staged: Path, relative: str) -> None:
         """Quick enough to be done inside the transaction that records it."""
         final = self.root / relative
+        if not staged.exists() and final.exists():  # moved by a try whose commit failed
+            return
         final.parent.mkdir(parents=True, exist_ok=True)
         if final.is_dir():  # left by an attempt that died before its commit
             final.rename(staged.with_name("replaced"))
@@ -92,17 +99,22 @@ class Shelf:
         """Remove a file or a folder, if it is there."""
         path = self.root / relative
         if path.is_dir():
-            shutil.rmtree(path, ignore_errors=True)
+            with suppress(FileNotFoundError):
+                shutil.rmtree(path)
             with suppress(OSError):
                 path.parent.rmdir()  # the video's folder, unless it has other stills
         else:
             path.unlink(missing_ok=True)
 
+    def hidden(self, start: str) -> list[str]:
+        """The files that begin so, and were deleted in a way that kept their earlier versions."""
+        return []
+
     @contextmanager
     def staging(self, owner: Owner | None = None) -> Iterator[Path]:
         """An empty scratch folder, on the shelf's own file system."""
-        parent = self.root / _STAGING
-        parent.mkdir(parents=True, exist_ok=True)
+        self._make_root()
+        (parent := self.root / STAGING).mkdir(exist_ok=True)
         prefix = f"{owner[0]}-{owner[1]}-" if owner else "copy-"
         folder = Path(tempfile.mkdtemp(prefix=prefix, dir=parent))
         try:
@@ -113,13 +125,18 @@ class Shelf:
     def staged(self) -> dict[Path, Owner | None]:
         """Each attempt's scratch folder, and those of commands that were killed long ago."""
         found: dict[Path, Owner | None] = {}
-        for folder in (self.root / _STAGING).glob("*"):
+        for folder in (self.root / STAGING).glob("*"):
             with suppress(FileNotFoundError):
                 if owner := re.match(r"(\d+)-(\d+)-", folder.name):
                     found[folder] = int(owner[1]), int(owner[2])
                 elif time.time() - folder.stat().st_mtime > _ABANDONED_AFTER_S:
                     found[folder] = None
         return found
+
+    def _make_root(self) -> None:
+        if self._data_dir:
+            make_private(self._data_dir)
+        self.root.mkdir(parents=True, exist_ok=True)
 
 
 def flush_to_disk(path: Path) -> None:

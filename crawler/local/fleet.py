@@ -42,8 +42,9 @@ class Fleet:
         self._leaving: list[subprocess.Popen[bytes]] = []
 
     async def __aenter__(self) -> Self:
-        make_folder(self.log_dir, setting="DATA_DIR")
-        await asyncio.to_thread(Library(self._settings).videos.prepare)
+        make_folder(self.log_dir, setting="DATA_DIR", data_dir=self._settings.data_dir)
+        for shelf in Library(self._settings).shelves.values():
+            await asyncio.to_thread(shelf.prepare)
         self._tending = asyncio.create_task(self._tend())
         return self
 

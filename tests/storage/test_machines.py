@@ -84,7 +84,7 @@ def test_commands_print_addresses_in_the_bucket(cloud, bucket, site, clip):
 
 
 def test_a_mounted_folder_does_as_well(stack_with, tmp_path, site, clip, clip_file):
-    mount = tmp_path / "shared é"
+    (mount := tmp_path / "shared é").mkdir()
     stack = stack_with(STORAGE_URL=mount.as_uri())
     own = Path(shutil.copy(clip_file, tmp_path / "own.mp4"))
     (submitted,) = stack.json("extract", own)

@@ -4,14 +4,13 @@ import asyncio
 import errno
 import hashlib
 from collections.abc import AsyncIterator
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from crawler.client import own_files
 from crawler.concurrency import in_stoppable_thread
 from crawler.db.connection import Database
-from crawler.db.library import videos
+from crawler.db.library import mounts, videos
 from crawler.errors import InvalidInputError, ServiceUnavailableError, TooLargeError
 from crawler.files.library import Library
 from crawler.files.shelf import Shelf
@@ -25,9 +24,10 @@ async def receive(
 ) -> Upload:
     shelf = library.videos
     title = one_line(name.replace("\\", "/").rpartition("/")[2], 200) or "upload"
-    with ExitStack() as cleanup:
-        try:
-            staged = cleanup.enter_context(shelf.staging()) / "upload"
+    await mounts.recognise(db, library)
+    try:
+        with shelf.staging() as scratch:
+            staged = scratch / "upload"
             upload = await _written(staged, chunks, shelf, settings)
             path = await asyncio.to_thread(library.find_video, videos.LOCAL, upload.upload_id)
             if path is None:
@@ -35,13 +35,13 @@ async def receive(
                 path = library.video_path(videos.LOCAL, upload.upload_id, suffix)
                 await in_stoppable_thread(partial(shelf.send, staged, path))
                 await asyncio.to_thread(shelf.publish, staged, path)
-        except OSError as error:
-            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-            raise ServiceUnavailableError(
-                f"Cannot keep the upload in {shelf.root} ({error.strerror}); "
-                "check the free space and permissions there.",
-                error_type="disk_full" if is_full else "storage_unavailable",
-            ) from None
+    except OSError as error:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        raise ServiceUnavailableError(
+            f"Cannot keep the upload in {shelf.root} ({error.strerror}); "
+            "check the free space and permissions there.",
+            error_type="disk_full" if is_full else "storage_unavailable",
+        ) from None
     await own_files.record(
         db,
         library,

@@ -9,12 +9,18 @@ _UNFINISHED = "(status = 'pending' OR status = 'running')"  # each has its own i
 
 _OLD_VIDEO = f"""
     v.path IS NOT NULL AND v.retrieved_at < %(before)s
-    AND (v.platform <> 'local' OR v.user_path IS NOT NULL)  -- an upload has no other copy
+    AND (v.platform <> 'local' OR v.user_path IS NOT NULL AND NOT v.uploaded)
     AND NOT EXISTS (SELECT FROM crawl_jobs WHERE video_ref = v.id AND finished_at IS NULL)
     AND (v.platform, v.video_id) NOT IN (  -- hashed once; NOT EXISTS would loop over them
         SELECT platform, video_id FROM crawl_items WHERE job_id = ANY(array(
                SELECT DISTINCT coalesce(parent_job_id, job_id) FROM crawl_jobs
                 WHERE {_UNFINISHED})))
+"""
+
+# A download without stills is all there is to show for its crawl.
+_UNEXTRACTED = """(
+    v.platform <> 'local'
+    AND NOT EXISTS (SELECT FROM extractions WHERE video_ref = v.id AND keyframe_count > 0))
 """
 
 _OLD_ROOT = """
@@ -32,10 +38,15 @@ async def moment_before(sql: Sql, age: timedelta) -> datetime:
     return moment
 
 
+async def spare_upload(sql: Sql, ref: int) -> None:
+    """Whoever sent it may have no other copy, even if a file here has the same bytes."""
+    await sql.run("UPDATE videos SET uploaded = true WHERE id = %(ref)s", ref=ref)
+
+
 async def old_videos(sql: Sql, before: datetime, *, after: int, limit: int) -> list[Row]:
     return await sql.all(
         f"""
-        SELECT id, video_id, path, user_path FROM videos v
+        SELECT id, video_id, path, user_path, {_UNEXTRACTED} AS unextracted FROM videos v
          WHERE id > %(after)s AND {_OLD_VIDEO} ORDER BY id LIMIT %(limit)s
         """,
         before=before,
@@ -60,6 +71,10 @@ async def release_files(tx: Transaction, refs: list[int], before: datetime) -> l
     )
     await arrivals.condemn(tx, "videos", [row["path"] for row in rows])
     return [row["id"] for row in rows]
+
+
+async def release_deleted(sql: Sql, paths: list[str]) -> None:
+    await sql.run("UPDATE videos SET path = NULL WHERE path = ANY(%(paths)s)", paths=paths)
 
 
 async def old_trees(sql: Sql, before: datetime, *, after: int, limit: int) -> list[Row]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, Self
 
 from crawler.errors import InvalidInputError, ServiceUnavailableError
+from crawler.files.folders import make_private
 from crawler.logs.files import log_folder, open_log
 
 POSTGRES = "postgres"
@@ -31,7 +32,8 @@ class Layout:
         """Make the folders that are missing, and check that this user may use them."""
         state_dir = data_dir / "services"
         try:
-            log_folder(data_dir).mkdir(parents=True, exist_ok=True)
+            make_private(data_dir)
+            log_folder(data_dir).mkdir(exist_ok=True)
             state_dir.mkdir(mode=0o700, exist_ok=True)
             state = state_dir.stat()
         except OSError as error:
