@@ -7,9 +7,16 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from crawler.client.base import Connected
+from crawler.datasets.housekeeping.making_room import delete_some_videos
 from crawler.datasets.housekeeping.prune import prune_jobs, prune_videos
 from crawler.db.library import blocks, pruning
-from crawler.errors import InvalidInputError, NotFoundError, ServiceUnavailableError
+from crawler.errors import (
+    DatabaseUnwritableError,
+    InvalidInputError,
+    NotFoundError,
+    ServiceUnavailableError,
+)
+from crawler.local.services.reserve import reserve_freed
 from crawler.logs.files import log_folder, prune_logs
 from crawler.models.housekeeping import BlockList, Forgotten, Pruned
 from crawler.models.periods import parse_age
@@ -24,29 +31,32 @@ class Housekeeping(Connected):
         *,
         older_than: str | timedelta,
         videos: bool = False,
+        unextracted: bool = False,
         jobs: bool = False,
         logs: bool = False,
         dry_run: bool = False,
     ) -> Pruned:
-        """Delete old video files, finished job trees or log files. Stills and provenance stay."""
+        """Delete old video files, finished job trees or log files. Stills and provenance stay.
+
+        So do downloads that have no stills yet, unless `unextracted`.
+        """
+        if unextracted and not videos:
+            raise InvalidInputError("`unextracted` only widens `videos`; set that too.")
         if not (videos or jobs or logs):
             raise InvalidInputError("Say what to prune: videos, jobs, logs, or several of them.")
         age = parse_age(older_than)
         report = Pruned(dry_run=dry_run)
-        with _file_errors_explained():
-            if videos or jobs:
-                db = await self._database()
-                before = await pruning.moment_before(db, age)
-            if videos:
-                report.videos, report.video_bytes = await prune_videos(
-                    db, self._library, before, dry_run=dry_run
-                )
-            if jobs:
-                report.jobs = await prune_jobs(db, before, dry_run=dry_run)
-            if logs:
+        with _file_errors_explained(), reserve_freed(self.settings.data_dir):
+            if logs:  # first, since it needs no database and makes room for one
                 report.logs, report.log_bytes = await asyncio.to_thread(
                     prune_logs, log_folder(self.settings.data_dir), age, dry_run=dry_run
                 )
+            if videos:
+                await self._prune_videos(age, report, unextracted=unextracted)
+            if jobs:
+                db = await self._database()
+                before = await pruning.moment_before(db, age)
+                report.jobs = await prune_jobs(db, before, dry_run=dry_run)
         return report
 
     async def forget(
@@ -55,8 +65,8 @@ class Housekeeping(Connected):
         """Remove and block a video (its URL, or "PLATFORM:ID") or a creator ("PLATFORM:NAME")."""
         from crawler.datasets.housekeeping.forget import forget
 
-        target = await self._target(video, creator)
-        with _file_errors_explained():
+        with _file_errors_explained(), reserve_freed(self.settings.data_dir):
+            target = await self._target(video, creator)
             return await forget(await self._database(), self._library, target, dry_run=dry_run)
 
     async def blocks(self) -> BlockList:
@@ -71,6 +81,24 @@ class Housekeeping(Connected):
         if lifted := await blocks.lift(await self._database(), target.block):
             return BlockList(blocks=lifted)
         raise NotFoundError("There is no such block; `framecrawl blocks` lists them.")
+
+    async def _prune_videos(self, age: timedelta, report: Pruned, *, unextracted: bool) -> None:
+        library = self._library
+        deleted: dict[str, int] = {}
+        while True:
+            try:
+                db = await self._database()
+                if deleted:
+                    await pruning.release_deleted(db, list(deleted))
+                before = await pruning.moment_before(db, age)
+                return await prune_videos(db, library, before, report, unextracted=unextracted)
+            except DatabaseUnwritableError as error:
+                if deleted or report.dry_run or error.error_type != "disk_full":
+                    raise
+                if not (deleted := await asyncio.to_thread(delete_some_videos, library, age)):
+                    raise
+                report.videos += len(deleted)
+                report.video_bytes += sum(deleted.values())
 
     async def _target(self, video: str | None, creator: str | None) -> "Target":
         from crawler.datasets.housekeeping.targets import resolve

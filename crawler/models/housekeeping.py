@@ -9,6 +9,7 @@ class Pruned(BaseModel):
     dry_run: bool
     videos: int = 0
     video_bytes: int = 0
+    kept_unextracted: int = Field(default=0, description="Old downloads that have no stills yet")
     jobs: int = Field(default=0, description="Roots and their children")
     logs: int = 0
     log_bytes: int = 0

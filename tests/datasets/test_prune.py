@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
@@ -10,12 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler import InvalidInputError
+from crawler.db.migrate import migration_files
 from crawler.files.shelf import Shelf
 from crawler.models.periods import parse_age
 from scripts.bench import history
 from tests.support.invariants import broken_invariants
 from tests.support.site import Reply
 from tests.support.stack import eventually
+from tests.support.web import Server
 
 NOW = timedelta(0)
 
@@ -113,10 +116,10 @@ def test_unfinished_trees_and_their_videos_are_left_alone(stack, site, clip):
     urls = [site.video("/a.mp4", clip), site.video("/b.mp4", clip, gate=gate)]
     job_id = stack.submit(urls=urls)
     eventually(lambda: stack.client.job(job_id).videos)
-    running = pruned_as_foretold(stack, videos=True, jobs=True)
+    running = pruned_as_foretold(stack, videos=True, unextracted=True, jobs=True)
     gate.set()
     eventually(lambda: stack.client.job(job_id).status == "completed")
-    with_pending_children = pruned_as_foretold(stack, videos=True, jobs=True)
+    with_pending_children = pruned_as_foretold(stack, videos=True, unextracted=True, jobs=True)
     assert running == with_pending_children
     assert (running.videos, running.jobs) == (0, 0)
 
@@ -142,6 +145,51 @@ def test_only_a_spare_copy_of_a_users_file_goes(copying_stack, clip_file, clip):
 
 
 @pytest.mark.slow
+def test_a_download_without_stills_goes_only_when_asked_for(stack, site, clip):
+    stack.worker("crawl")
+    file = Path(stack.crawl(urls=[site.video("/a.mp4", clip)]).videos[0].filepaths[0])
+    prune = ("prune", "--older-than", "0")
+
+    assert "Kept 1 video with no stills" in stack.cli(*prune, "--videos").stdout
+    assert file.exists()
+    assert "--videos" in stack.cli(*prune, "--jobs", "--unextracted", code=2).stderr
+    assert stack.json(*prune, "--videos", "--unextracted")["videos"] == 1
+    assert not file.exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("order", [("upload", "file"), ("file", "upload")], ids="-".join)
+def test_an_upload_stays_though_a_local_file_has_the_same_bytes(stack, clip_file, clip, order):
+    with closing(Server(stack)) as server:
+        for step in order:
+            if step == "upload":
+                server.http.post("/api/uploads?name=a.mp4", content=clip).raise_for_status()
+            else:
+                stack.client.cancel(stack.client.extract(clip_file)[0].job_id)
+
+    assert stack.client.prune(videos=True, older_than=NOW).videos == 0
+    assert pruned_as_foretold(stack, videos=True, unextracted=True).videos == 0
+    assert [file.read_bytes() for file in stack.data_dir.glob("videos/local/*")] == [clip]
+
+
+@pytest.mark.slow
+def test_what_may_be_an_upload_to_the_first_release_stays(stack, clip_file, clip):
+    stack.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    stack.sql(migration_files()[0].read_bytes())
+    (kept := stack.data_dir / "videos" / "local" / "a.mp4").parent.mkdir(parents=True)
+    kept.write_bytes(clip)
+    stack.sql(
+        """
+        INSERT INTO videos (platform, video_id, path, user_path)
+        VALUES ('local', encode(sha256(%s), 'hex'), 'local/a.mp4', %s)""",
+        clip,
+        str(clip_file),
+    )
+
+    assert (stack.client.prune(videos=True, older_than=NOW).videos, kept.exists()) == (0, True)
+
+
+@pytest.mark.slow
 def test_a_worker_completes_a_prune_that_broke_off(stack, site, clip, monkeypatch):
     worker = stack.worker("crawl")
     file = Path(stack.crawl(urls=[site.video("/a.mp4", clip)]).videos[0].filepaths[0])
@@ -149,7 +197,7 @@ def test_a_worker_completes_a_prune_that_broke_off(stack, site, clip, monkeypatc
     worker.wait()
     monkeypatch.setattr(Shelf, "delete", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        stack.client.prune(videos=True, older_than=NOW)
+        stack.client.prune(videos=True, unextracted=True, older_than=NOW)
     assert file.exists()
     assert stack.client.videos().videos[0].filepaths == []
 

@@ -53,11 +53,16 @@ def cloud(bucket, stack_with):
 
 
 @pytest.fixture
-def small_disk(tmp_path):
-    """A file system of 20 MB."""
+def disk_bytes():
+    return 20_000_000
+
+
+@pytest.fixture
+def small_disk(tmp_path, disk_bytes):
+    """A file system of its own."""
     (folder := tmp_path / "disk").mkdir()
     try:
-        command = ["mount", "-t", "tmpfs", "-o", "size=20000000", "tmpfs", folder]
+        command = ["mount", "-t", "tmpfs", "-o", f"size={disk_bytes}", "tmpfs", folder]
         subprocess.run(command, capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError):
         pytest.skip("Mounting a small tmpfs is not permitted here.")

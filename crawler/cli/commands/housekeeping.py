@@ -12,6 +12,9 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Only report what would 
 
 def prune(
     videos: Annotated[bool, typer.Option("--videos", help="Video files; stills stay.")] = False,
+    unextracted: Annotated[
+        bool, typer.Option("--unextracted", help="With --videos: also those with no stills yet.")
+    ] = False,
     jobs: Annotated[bool, typer.Option("--jobs", help="Finished job trees.")] = False,
     logs: Annotated[bool, typer.Option("--logs", help="Log files that are not in use.")] = False,
     older_than: Annotated[
@@ -29,6 +32,8 @@ def prune(
     from crawler.cli.views.housekeeping import pruned
     from crawler.models.periods import parse_age
 
+    if unextracted and not videos:
+        raise InvalidInputError("--unextracted only widens --videos; add that.")
     if not (videos or jobs or logs):
         raise InvalidInputError("Say what to prune: --videos, --jobs, --logs, or several of them.")
     if older_than is None:
@@ -36,7 +41,12 @@ def prune(
     age = parse_age(older_than)
     report = with_client(
         lambda client: client.prune(
-            older_than=age, videos=videos, jobs=jobs, logs=logs, dry_run=dry_run
+            older_than=age,
+            videos=videos,
+            unextracted=unextracted,
+            jobs=jobs,
+            logs=logs,
+            dry_run=dry_run,
         )
     )
     console.result(report, as_json, pruned(report, videos=videos, jobs=jobs, logs=logs))

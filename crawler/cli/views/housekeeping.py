@@ -19,6 +19,9 @@ def pruned(report: Pruned, *, videos: bool, jobs: bool, logs: bool) -> Lines:
     ]
     verb = "Dry run: would delete" if report.dry_run else "Deleted"
     yield f"{verb} {', '.join(text for asked, text in parts if asked)}."
+    if report.kept_unextracted:
+        kept = plural(report.kept_unextracted, "video")
+        yield f"Kept {kept} with no stills yet; --unextracted includes such videos."
 
 
 def forgotten(report: Forgotten) -> Lines:

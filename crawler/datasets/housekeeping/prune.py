@@ -1,39 +1,44 @@
 """Deletes old video files and old jobs. Stills, provenance and what was seen all stay."""
 
 import asyncio
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from crawler.datasets.housekeeping.files import delete_condemned, sizes_of
 from crawler.db.connection import Database, Row
 from crawler.db.library import pruning
-from crawler.errors import InvalidInputError
+from crawler.errors import DeletionRefusedError, InvalidInputError
 from crawler.files.library import Library
 from crawler.files.user_files import identify
+from crawler.models.housekeeping import Pruned
 
 _BATCH = 1000  # videos, or jobs
 
 
 async def prune_videos(
-    db: Database, library: Library, before: datetime, *, dry_run: bool
-) -> tuple[int, int]:
-    """Return how many files, and their bytes."""
-    count = total_bytes = after = 0
-    if not dry_run:
-        await delete_condemned(db, library)
+    db: Database, library: Library, before: datetime, report: Pruned, *, unextracted: bool
+) -> None:
+    """Counts into `report`. Downloads without stills go only if `unextracted`."""
+    after = report.kept_unextracted = 0
     while rows := await pruning.old_videos(db, before, after=after, limit=_BATCH):
         after = rows[-1]["id"]
+        if not unextracted:
+            report.kept_unextracted += sum(row["unextracted"] for row in rows)
+            rows = [row for row in rows if not row["unextracted"]]
         rows = await asyncio.to_thread(_replaceable, rows, library)
         sizes = await sizes_of(library.videos, (row["path"] for row in rows))
         size_of = {row["id"]: size for row, size in zip(rows, sizes, strict=True)}
         refs = list(size_of)
-        if not dry_run:
+        if not report.dry_run:
             async with db.transaction() as tx:
                 refs = await pruning.release_files(tx, refs, before)
-            await delete_condemned(db, library)
-        count += len(refs)
-        total_bytes += sum(size_of[ref] for ref in refs)
-    return count, total_bytes
+            with suppress(DeletionRefusedError):  # reported below, once all the rest is gone
+                await delete_condemned(db, library)
+        report.videos += len(refs)
+        report.video_bytes += sum(size_of[ref] for ref in refs)
+    if not report.dry_run:
+        await delete_condemned(db, library)
 
 
 def _replaceable(videos: list[Row], library: Library) -> list[Row]:

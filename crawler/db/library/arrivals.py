@@ -42,13 +42,11 @@ async def take_abandoned(tx: Transaction) -> Row | None:
     """
     return await tx.one(
         f"""
-        DELETE FROM arrivals gone WHERE (shelf, path) = (
-            SELECT shelf, path FROM arrivals a
-             WHERE (spared_until > now()) IS NOT TRUE AND NOT EXISTS (
-                       SELECT FROM crawl_jobs WHERE job_id = a.job_id
-                          AND (finished_at IS NULL OR finished_at > now() - interval '3 seconds'))
-             LIMIT 1 FOR UPDATE SKIP LOCKED)
-        RETURNING shelf, path, {_HAS_ROW} AS has_row
+        SELECT shelf, path, {_HAS_ROW} AS has_row FROM arrivals gone
+         WHERE (spared_until > now()) IS NOT TRUE AND NOT EXISTS (
+                   SELECT FROM crawl_jobs WHERE job_id = gone.job_id
+                      AND (finished_at IS NULL OR finished_at > now() - interval '3 seconds'))
+         LIMIT 1 FOR UPDATE SKIP LOCKED
         """
     )
 
@@ -75,15 +73,28 @@ async def orphan(tx: Transaction, job_ids: list[str]) -> None:
     )
 
 
-async def take_condemned(tx: Transaction, limit: int) -> list[Row]:
-    """Like `take_abandoned`, for a batch that may take a while to delete."""
+async def put_off(tx: Transaction, shelf: str, path: str) -> None:
+    """For a file that the storage refused to delete. Workers leave it for a while."""
+    await tx.run(
+        """
+        UPDATE arrivals SET job_id = '', spared_until = now() + interval '10 minutes'
+         WHERE shelf = %(shelf)s AND path = %(path)s
+        """,
+        shelf=shelf,
+        path=path,
+    )
+
+
+async def take_condemned(tx: Transaction, limit: int, *, after: tuple[str, str]) -> list[Row]:
+    """Like `take_abandoned`, for a batch that may take a while to delete, in order."""
     await tx.run("SET LOCAL idle_in_transaction_session_timeout = '10min'")
     return await tx.all(
         f"""
-        DELETE FROM arrivals gone WHERE (shelf, path) IN (
-            SELECT shelf, path FROM arrivals WHERE job_id = ''
-             ORDER BY shelf, path LIMIT %(limit)s FOR UPDATE)
-        RETURNING shelf, path, {_HAS_ROW} AS has_row
+        SELECT shelf, path, {_HAS_ROW} AS has_row FROM arrivals gone
+         WHERE job_id = '' AND (shelf, path) > (%(shelf)s, %(path)s)
+         ORDER BY shelf, path LIMIT %(limit)s FOR UPDATE
         """,
         limit=limit,
+        shelf=after[0],
+        path=after[1],
     )

@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from crawler.errors import ServiceUnavailableError
+from crawler.errors import DatabaseUnwritableError, ServiceUnavailableError
 from crawler.local.services.binaries import Binaries
 from crawler.local.services.cluster import prepare_cluster
 from crawler.local.services.control import Message, ask
@@ -21,6 +21,7 @@ from crawler.local.services.processes import (
     wait_for_exit,
     wait_until,
 )
+from crawler.local.services.reserve import is_disk_full, keep_reserve
 from crawler.local.services.servers import SERVERS
 
 if TYPE_CHECKING:  # the supervisor imports this package too, and has no use for pydantic
@@ -74,11 +75,21 @@ def open_services(settings: "Settings", *, notify: Callable[[str], None] | None 
             users.acquire(shared=True)
             stack.callback(_leave, layout, users, os.getpid())
             _join(layout, [name for name, url in given.items() if not url], binaries)
-        except OSError as error:
+        except (OSError, ServiceUnavailableError) as error:
+            if is_disk_full(layout.data_dir):  # then a server cannot even log why it failed
+                raise DatabaseUnwritableError(
+                    f"The disk of DATA_DIR {layout.data_dir} is full, so the embedded services "
+                    "cannot start; free some space, as `framecrawl prune` does.",
+                    error_type="disk_full",
+                ) from error
+            if isinstance(error, ServiceUnavailableError):
+                raise
             raise ServiceUnavailableError(
                 f"Could not start the embedded services in {layout.data_dir} ({error}); "
                 "fix that, or set DATABASE_URL and REDIS_URL."
             ) from error
+        if not settings.database_url:
+            keep_reserve(layout.data_dir)
         return Services(
             settings.database_url or layout.database_url,
             settings.redis_url or layout.redis_url,
