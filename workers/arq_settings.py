@@ -12,9 +12,11 @@ from arq.connections import RedisSettings
 from arq.worker import func
 
 from crawler import dispatch
+from crawler.db.connection import Session, connect
+from crawler.db.library import mounts
 from crawler.db.migrate import migrate
 from crawler.files.library import Library
-from crawler.local.services import open_services
+from crawler.local.services import Services, open_services
 from crawler.models.requests import JobType
 from crawler.models.status import QUEUE_OF
 from crawler.settings import load_settings
@@ -28,14 +30,14 @@ _DRAIN_S: dict[JobType, int] = {"crawl": 0, "extract": 10, "full": 0}
 def settings_class(name: str, job_type: JobType) -> type:
     settings = load_settings()
     library = Library(settings)
+    services = open_services(settings, notify=lambda line: print(line, file=sys.stderr))
+    atexit.register(services.close)
+    with ThreadPoolExecutor(1) as elsewhere:  # the importer may be inside an event loop
+        elsewhere.submit(asyncio.run, _prepare(services, library)).result()
     if job_type != "extract":
         library.videos.prepare()
     if job_type != "crawl":
         library.frames.prepare()
-    services = open_services(settings, notify=lambda line: print(line, file=sys.stderr))
-    atexit.register(services.close)
-    with ThreadPoolExecutor(1) as elsewhere:  # the importer may be inside an event loop
-        elsewhere.submit(asyncio.run, migrate(services.database_url)).result()
     # arq would announce every job in plain text, partly before `Worker.start` sets up logging.
     logging.getLogger("arq.worker").addFilter(_is_trouble)
     worker = Worker(job_type, settings, services)
@@ -67,12 +69,27 @@ def settings_class(name: str, job_type: JobType) -> type:
     return type(name, (), attributes)
 
 
+async def _prepare(services: Services, library: Library) -> None:
+    await migrate(services.database_url)
+    if library.mount:
+        async with connect(services.database_url) as connection:
+            await mounts.recognise(Session(connection), library)
+    if "--check" in sys.argv:  # arq would answer a queue that it cannot use with a traceback
+        dispatcher = dispatch.Dispatcher(services.redis_url)
+        try:
+            await dispatcher.ping()
+        finally:
+            await dispatcher.close()
+
+
 def _for_health_check(url: str) -> RedisSettings:
-    """`arq --check` ignores `redis_pool`, and arq's URL parser does not decode."""
+    """`arq --check` ignores `redis_pool`, and arq's URL parser neither decodes nor knows TLS."""
     redis = RedisSettings.from_dsn(url)
     for part in ("username", "password", "unix_socket_path"):
         if value := getattr(redis, part):
             setattr(redis, part, unquote(value))
+    for name, value in dispatch.tls_options(url).items():
+        setattr(redis, name, value)
     return redis
 
 

@@ -6,10 +6,12 @@ import contextlib
 from crawler.concurrency import carry_on_after_cancel, task_group
 from crawler.db.queue import holds, leases
 from crawler.errors import (
+    DatabaseUnwritableError,
     FramecrawlError,
     LeaseLostError,
     NotNowError,
     ServiceUnavailableError,
+    StatementFailedError,
     TransientError,
 )
 from crawler.logs.events import log
@@ -20,6 +22,9 @@ from crawler.processes.link import explained
 
 _HEARTBEAT_S = 1.0
 _RETRY_S = 0.3
+_RECORD_TRIES = 30  # about as long as the lease, which nothing renews meanwhile
+_UNWRITABLE_WAIT_S = 5
+_OUTAGE_WAIT_S = 1
 _HAND_BACK_S = 4
 
 
@@ -54,7 +59,7 @@ async def _attempt(
             await _record_despite_outages(job, await _work(job, stopping), stopping)
     except LeaseLostError:
         log.info("job.stopped", job_id=job_id, reason="cancelled, or taken over")
-    except ServiceUnavailableError as error:
+    except FramecrawlError as error:
         log.warning("service.unreachable", job_id=job_id, error=str(error))
 
 
@@ -90,12 +95,13 @@ async def _keep_lease(job: JobContext) -> None:
 async def _record_despite_outages(
     job: JobContext, ending: Exception | None, stopping: asyncio.Event
 ) -> None:
-    while True:
+    for tries_left in reversed(range(_RECORD_TRIES)):
         try:
             await holds.release_all(job.db, job.lease)
-            return await _record(job, ending)
+            await _record(job, ending)
+            return
         except ServiceUnavailableError:
-            if stopping.is_set():
+            if stopping.is_set() or not tries_left:
                 raise
             await asyncio.sleep(_RETRY_S)
 
@@ -111,7 +117,13 @@ async def _record(job: JobContext, ending: Exception | None) -> None:
             reason = FramecrawlError(str(ending)).stored_message
             await wake(await leases.release(db, lease, "waiting", delay_s=delay_s, reason=reason))
             log.info("job.waiting", job_id=job.job_id, reason=reason, delay_s=round(delay_s, 1))
-        case _StoppingError() | ServiceUnavailableError():
+        case DatabaseUnwritableError():
+            await _record(job, NotNowError(str(ending), delay_s=_UNWRITABLE_WAIT_S))
+        case StatementFailedError():
+            await _record_failure(job, TransientError(str(ending), error_type=ending.error_type))
+        case ServiceUnavailableError():  # it loses its place, in case it is itself the cause
+            await wake(await leases.release(db, lease, "handed_back", delay_s=_OUTAGE_WAIT_S))
+        case _StoppingError():
             await wake(await leases.release(db, lease, "handed_back"))
         case Exception():
             await _record_failure(job, ending)

@@ -5,10 +5,11 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from crawler.datasets.housekeeping.files import delete_taken
 from crawler.db.crawls import watches
 from crawler.db.library import arrivals
 from crawler.db.queue import holds, leases, pacing, webhooks, workers
-from crawler.errors import ServiceUnavailableError
+from crawler.errors import RowTooLargeError, ServiceUnavailableError, StatementFailedError
 from crawler.logs.events import log
 from crawler.models.status import QUEUE_OF
 from crawler.pipeline.context import Resources
@@ -22,21 +23,24 @@ _FILES_PER_SWEEP = 20
 
 
 async def sweep(resources: Resources, *, every_s: float) -> None:
-    db = resources.db
-    await _remove_abandoned_files(resources)  # by everyone, since workers may not share a disk
+    db, lost = resources.db, []
+    with _failing_alone():
+        await _remove_abandoned_files(resources)  # by everyone, since workers may not share a disk
     if not await workers.win_sweep(db, every_s=0.9 * every_s):
         return
-    lost = await leases.rescue_expired(db)
+    with _failing_alone():
+        lost = await leases.rescue_expired(db)
     for attempt in lost:
         log.warning("job.rescued", job_id=attempt.job_id)
-    await holds.delete_lapsed(db)
-    await workers.delete_dead(db)
-    await pacing.delete_stale(db)
-    await _start_what_is_due(resources)  # needs no queue, and so comes before it
+    for tidy in (holds.delete_lapsed, workers.delete_dead, pacing.delete_stale):
+        with _failing_alone():
+            await tidy(db)
+    with _failing_alone():
+        await _start_what_is_due(resources)  # needs no queue, and so comes before it
     await resources.dispatcher.withdraw(lost)
-    await _wake_the_forgotten(resources)
-    await _discard_ended_attempts(resources)
-    await _delete_files_without_rows(resources)
+    for step in (_wake_the_forgotten, _discard_ended_attempts, _delete_files_without_rows):
+        with _failing_alone():
+            await step(resources)
 
 
 async def _start_what_is_due(resources: Resources) -> None:
@@ -52,9 +56,11 @@ async def _start_what_is_due(resources: Resources) -> None:
 
 @contextmanager
 def _failing_alone(**subject: object) -> Iterator[None]:
-    """One bad row must not keep the rest of every sweep from running."""
+    """One bad row or step must not keep the rest of every sweep from running."""
     try:
         yield
+    except (StatementFailedError, RowTooLargeError) as error:
+        log.warning("chore.failed", error=str(error), **subject)
     except ServiceUnavailableError:
         raise
     except Exception:
@@ -65,9 +71,8 @@ async def _wake_the_forgotten(resources: Resources) -> None:
     db, dispatcher = resources.db, resources.dispatcher
     for job_type in QUEUE_OF:
         due = await leases.next_due(db, job_type, _JOBS_PER_QUEUE)
-        missing, unclaimed = await dispatcher.audit(due)
-        # Their worker died between pickup and claim, and arq would keep them locked.
-        for wake_up in unclaimed:
+        missing, stuck = await dispatcher.audit(due)
+        for wake_up in stuck:
             if successor := await leases.supersede(db, wake_up):
                 await dispatcher.withdraw([wake_up])
                 missing.append(successor)
@@ -97,6 +102,5 @@ async def _delete_files_without_rows(resources: Resources) -> None:
         async with resources.db.transaction() as tx:
             if (arrival := await arrivals.take_abandoned(tx)) is None:
                 return
-            if not arrival["has_row"]:
-                shelf = resources.library.shelves[arrival["shelf"]]
-                await asyncio.to_thread(shelf.delete, arrival["path"])
+            if refusal := await delete_taken(tx, resources.library, [arrival]):
+                log.warning("chore.failed", error=str(refusal))

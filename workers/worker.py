@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable
 from crawler.db.connection import Database
 from crawler.db.queue import leases, workers
 from crawler.dispatch import Dispatcher
-from crawler.errors import FramecrawlError, ServiceUnavailableError
+from crawler.errors import FramecrawlError, ServiceUnavailableError, StatementFailedError
 from crawler.local.services import Services, open_services
 from crawler.logs.events import configure_logging, log
 from crawler.models.requests import JobType
@@ -39,6 +39,7 @@ class Worker:
         )
         self._resources = Resources(settings, db, Dispatcher(services.redis_url))
         self._chores: list[asyncio.Task[None]] = []
+        self._attempts: set[asyncio.Task[None]] = set()
 
     async def start(self) -> None:
         resources = self._resources
@@ -57,10 +58,19 @@ class Worker:
         log.info("worker.start", worker=self._id, job_type=self._job_type)
 
     async def run_job(self, job_id: str, attempt: int) -> None:
-        await run_attempt(self._resources, job_id, attempt, worker=self._id)
+        running = asyncio.create_task(
+            run_attempt(self._resources, job_id, attempt, worker=self._id)
+        )
+        self._attempts.add(running)
+        running.add_done_callback(self._attempts.discard)
+        await running
 
     async def stop(self) -> None:
         resources = self._resources
+        # arq loses track of a job whose in-progress key was evicted, and so has not stopped it.
+        for running in self._attempts:
+            running.cancel()
+        await asyncio.gather(*self._attempts, return_exceptions=True)
         resources.db.stop_waiting(after_s=0)
         for chore in self._chores:
             chore.cancel()
@@ -100,6 +110,8 @@ class Worker:
         while True:
             try:
                 await chore()
+            except StatementFailedError as error:
+                log.warning("chore.failed", error=str(error))
             except ServiceUnavailableError as error:
                 log.warning("service.unreachable", error=str(error))
                 await asyncio.to_thread(self._revive_embedded_services)

@@ -10,6 +10,7 @@ from pathlib import Path
 from crawler.concurrency import task_group
 from crawler.db.queue import pacing
 from crawler.errors import (
+    DatabaseUnwritableError,
     NotNowError,
     ServiceUnavailableError,
     StorageUnavailableError,
@@ -80,7 +81,7 @@ async def scratch_folder(
                 watch = group.create_task(_watch(job, shelf, floor_mb / 2))
                 yield folder
                 watch.cancel()
-    except (OSError, TransientError) as cause:
+    except (OSError, TransientError, DatabaseUnwritableError) as cause:
         if (error := explained(cause)).error_type != _DISK_FULL:
             raise error from cause.__cause__
         async with job.fenced() as tx:

@@ -9,13 +9,14 @@ from typing import Literal, TypeVar
 from crawler.concurrency import in_stoppable_thread
 from crawler.db.connection import Transaction
 from crawler.db.library import arrivals
-from crawler.errors import ServiceUnavailableError
+from crawler.errors import ServiceUnavailableError, StatementFailedError, StorageUnavailableError
 from crawler.pipeline.context import JobContext
 from crawler.pipeline.room import outlast_outage
 
 T = TypeVar("T")
 
 _RETRY_S = 0.3
+_TRIES = 8
 
 
 async def shelve(
@@ -32,8 +33,7 @@ async def shelve(
     async def publish(tx: Transaction) -> T:
         await arrivals.settle(tx, shelf_name, path)
         recorded = await record(tx)
-        if await asyncio.to_thread(staged.exists):  # or an earlier try has moved it
-            await asyncio.to_thread(shelf.publish, staged, path)
+        await asyncio.to_thread(shelf.publish, staged, path)
         return recorded
 
     await _commit(job, lambda tx: arrivals.announce(tx, shelf_name, path, job.job_id))
@@ -51,9 +51,23 @@ async def _commit(job: JobContext, work: Callable[[Transaction], Awaitable[T]]) 
 
 
 async def repeat_through_outages(work: Callable[[], Awaitable[T]]) -> T:
-    """Outlast a restart of the database, or the job would start again. The lease bounds this."""
+    """Outlast a restart of the database or a deadlock, or the job would start again.
+
+    A worker's statement waits for its connection, so even a long outage is only one failure.
+    """
+    failures = 0
     while True:
         try:
             return await work()
-        except ServiceUnavailableError:
-            await asyncio.sleep(_RETRY_S)
+        except StorageUnavailableError:
+            raise
+        except ServiceUnavailableError as error:
+            if (failures := failures + 1) < _TRIES:
+                await asyncio.sleep(_RETRY_S)
+            elif isinstance(error, StatementFailedError):
+                raise
+            else:
+                raise StatementFailedError(
+                    "The database broke off the connection at every try to record this work; "
+                    "its own log says why."
+                ) from error
