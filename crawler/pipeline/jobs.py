@@ -40,11 +40,16 @@ async def full_job(job: JobContext) -> None:
     pause = None
 
     async def extract_arrivals() -> None:
+        nonlocal pause
         while True:
             last_round = crawled.is_set()
             news.clear()
             for item in await items.not_yet_extracted(job.db, job.job_id):
-                await _extract_item(crawl, item["id"], item["video_ref"])
+                try:
+                    await _extract_item(crawl, item["id"], item["video_ref"])
+                except NotNowError as error:
+                    pause = error  # the downloads go on, and then the job steps back
+                    return
             if last_round:
                 return
             await news.wait()
@@ -69,6 +74,8 @@ async def _extract_item(crawl: CrawlContext, item_id: int, video_ref: int) -> No
         try:
             extraction_id = await extract_video(crawl, video_ref, plan)
         except NotNowError as pause:
+            if pause.error_type in ("disk_full", "storage_unavailable"):  # these have no end
+                raise
             await asyncio.sleep(pause.delay_s)
         except (PermanentError, TransientError, OSError) as cause:
             failures += 1
