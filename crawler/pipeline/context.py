@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 
 from crawler.db.connection import Database, Transaction
@@ -13,6 +13,7 @@ from crawler.db.queue.leases import Lease
 from crawler.dispatch import Dispatcher
 from crawler.download.ytdlp import YtDlp
 from crawler.errors import ServiceUnavailableError
+from crawler.files.folders import make_private
 from crawler.files.library import Library
 from crawler.logs.events import log
 from crawler.models.plans import CrawlPlan
@@ -31,6 +32,8 @@ class Resources:
         self.dispatcher = dispatcher
         self.library = Library(settings)
         self.platforms = Registry(settings)
+        with suppress(OSError):  # or yt-dlp would create it for its cache, open to all
+            make_private(settings.data_dir)
         self.ytdlp = YtDlp(settings)
         self.decoder = Decoder(timeout_s=settings.extract_timeout_s)
         self.meter = Meter(db)

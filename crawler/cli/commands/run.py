@@ -73,13 +73,13 @@ def demo(
     from crawler.cli.views import console, jobs, lineage
     from crawler.cli.waiting import follow
     from crawler.errors import InvalidInputError
-    from crawler.files.folders import make_folder
+    from crawler.files.folders import make_data_dir
     from crawler.local.demo import serve_demo_sites
     from crawler.settings import load_settings
 
     if not serve and (host, port) != (LOOPBACK, None):
         raise InvalidInputError("--host and --port say where the web UI listens; add --serve.")
-    folder = make_folder(load_settings().data_dir / "demo", setting="DATA_DIR")
+    folder = make_data_dir(make_data_dir(load_settings().data_dir) / "demo")
     os.environ["no_proxy"] = "127.0.0.1"
     console.note("Serving a searchable video site and a feed on this machine…")
     with serve_demo_sites(folder / "sites") as sites:
