@@ -1,6 +1,6 @@
 """Blocks a video or a creator, and then removes everything that is held of it."""
 
-from crawler.datasets.housekeeping.files import delete_condemned, sizes_of
+from crawler.datasets.housekeeping.files import condemn_hidden, delete_condemned, sizes_of
 from crawler.datasets.housekeeping.targets import Target
 from crawler.db.connection import Database, Row
 from crawler.db.library import blocks, forgetting
@@ -22,6 +22,10 @@ async def forget(db: Database, library: Library, target: Target, *, dry_run: boo
     refs = [video["id"] for video in held]
     report.videos = [VideoName(**video) for video in held]
     report.copies = [VideoName(**copy) for copy in await forgetting.remaining_copies(db, refs)]
+    if not dry_run:
+        named = {(v.platform, v.video_id) for v in report.videos}
+        named |= {(b.platform, b.video_id) for b in report.blocks if b.video_id}
+        await condemn_hidden(db, library, named)
     for start in range(0, len(refs), _BATCH):
         batch = refs[start : start + _BATCH]
         owned = await forgetting.belongings(db, batch)
