@@ -15,6 +15,7 @@ from crawler.client.exporting import Exporting
 from crawler.client.housekeeping import Housekeeping
 from crawler.client.reading import JobReader, checked_limit, paged, parse_cursor
 from crawler.client.watching import Watching
+from crawler.db.health import require_writable
 from crawler.db.queue import jobs, pacing, retries, workers
 from crawler.db.views import reports
 from crawler.errors import FramecrawlError, InvalidInputError, ServiceUnavailableError
@@ -196,6 +197,7 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         )
         try:
             status = await self.status()
+            await require_writable(await self._database())
             checks = services.services(self.settings, status)
         except FramecrawlError as error:
             status, checks = None, [Check(name="database", status="failed", detail=str(error))]

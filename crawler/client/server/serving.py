@@ -9,6 +9,7 @@ from crawler.client.server import stored_files, uploading
 from crawler.client.server.overviews import Overviews
 from crawler.client.server.sessions import Sessions
 from crawler.client.server.stored_files import StoredFile
+from crawler.db.health import require_writable
 from crawler.db.views import changes
 from crawler.db.views.metrics import read_totals
 from crawler.errors import ServiceUnavailableError
@@ -33,6 +34,13 @@ class ServingClient(Overviews, Sessions, AsyncClient):
 
     async def progress_marks(self, job_ids: list[str]) -> dict[str, str]:
         return await changes.marks(await self._database(), job_ids)
+
+    async def require_healthy(self) -> None:
+        """Raises what a submission would, or that the queue is away."""
+        await require_writable(await self._database())
+        await self._queue().ping()
+        for shelf in self._library.shelves.values():
+            await asyncio.to_thread(shelf.require_available)
 
     async def metrics(self) -> tuple[Reading | None, bool]:
         """The totals, or None if the database gives none in time; and whether Redis answers."""

@@ -5,11 +5,17 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from crawler.errors import ServiceUnavailableError
+from crawler.errors import FramecrawlError, ServiceUnavailableError
 from crawler.models.status import Status
 from crawler.web.routing import Client
 
 router = APIRouter(tags=["status"])
+
+_TROUBLES = {
+    "disk_full": "The database's disk is full",
+    "database_read_only": "The database is read-only",
+    "storage_unavailable": "The storage cannot be reached",
+}
 
 
 class Health(BaseModel):
@@ -25,11 +31,12 @@ async def get_status(client: Client) -> Status:
 @router.get("/healthz", openapi_extra={"security": []})
 @router.head("/healthz", include_in_schema=False)
 async def get_health(client: Client) -> Health:
-    """Whether the database and the queue answer. It needs no token, so it names no address."""
+    """Whether a job would be saved and started. It needs no token, so it names no address."""
     try:
-        down = "queue" if (await client.status()).queue_error else None
-    except ServiceUnavailableError:
-        down = "database"
-    if down:
-        raise ServiceUnavailableError(f"The {down} cannot be reached; /api/status says more.")
+        await client.require_healthy()
+    except FramecrawlError as error:
+        trouble = _TROUBLES.get(error.error_type, "The database or the queue cannot be used")
+        raise ServiceUnavailableError(
+            f"{trouble}; `framecrawl doctor` says more.", error_type=error.error_type
+        ) from None
     return Health(status="ok")
