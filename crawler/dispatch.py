@@ -30,7 +30,7 @@ _IN_PROGRESS_TTL_S = JOB_TIMEOUT_S + 10
 _UNCLAIMED_AFTER_S = 4
 _TIMEOUT_S = 3
 _WAKE_UP_LIFETIME = timedelta(days=7)
-# arq serves the oldest first, so this puts a user's own extract job ahead of any crawl's children.
+# arq serves the oldest first, so this puts a new job ahead of children and resumed crawls.
 _HEAD_START = timedelta(days=3650)
 
 

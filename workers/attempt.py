@@ -18,6 +18,7 @@ from crawler.logs.events import log
 from crawler.pipeline.context import JobContext, Resources
 from crawler.pipeline.jobs import JOBS
 from crawler.pipeline.politeness import backoff_s
+from crawler.pipeline.turns import Turn
 from crawler.processes.link import explained
 
 _HEARTBEAT_S = 1.0
@@ -32,14 +33,16 @@ class _StoppingError(Exception):
     """The worker has been told to stop."""
 
 
-async def run_attempt(resources: Resources, job_id: str, attempt: int, *, worker: str) -> None:
+async def run_attempt(
+    resources: Resources, job_id: str, attempt: int, *, worker: str, turn: Turn
+) -> None:
     """Raises nothing. Whatever cannot be recorded here, the reconciler puts right.
 
     arq stops a job by cancelling it. Only the work may be cut short by that: an interrupted claim
     or record would leave the job to its lease, and cost a try.
     """
     stopping = asyncio.Event()
-    running = asyncio.create_task(_attempt(resources, job_id, attempt, worker, stopping))
+    running = asyncio.create_task(_attempt(resources, job_id, attempt, worker, turn, stopping))
     while not running.done():
         try:
             await asyncio.wait([running])
@@ -51,11 +54,16 @@ async def run_attempt(resources: Resources, job_id: str, attempt: int, *, worker
 
 
 async def _attempt(
-    resources: Resources, job_id: str, attempt: int, worker: str, stopping: asyncio.Event
+    resources: Resources,
+    job_id: str,
+    attempt: int,
+    worker: str,
+    turn: Turn,
+    stopping: asyncio.Event,
 ) -> None:
     try:
         if lease := await leases.claim(resources.db, job_id, attempt, worker=worker):
-            job = JobContext(resources, lease)
+            job = JobContext(resources, lease, turn=turn)
             await _record_despite_outages(job, await _work(job, stopping), stopping)
     except LeaseLostError:
         log.info("job.stopped", job_id=job_id, reason="cancelled, or taken over")
@@ -72,7 +80,9 @@ async def _work(job: JobContext, stopping: asyncio.Event) -> Exception | None:
 
     try:
         async with task_group() as group:
-            companions = group.create_task(_keep_lease(job)), group.create_task(interrupt())
+            companions = [group.create_task(_keep_lease(job)), group.create_task(interrupt())]
+            if job.lease.job_type != "extract":  # a decode cannot stop halfway
+                companions.append(group.create_task(job.turn.keep(job.db, job.lease)))
             await JOBS[job.lease.job_type](job)
             for companion in companions:
                 companion.cancel()

@@ -8,6 +8,7 @@ import secrets
 import socket
 from collections.abc import Awaitable, Callable
 
+from crawler.concurrency import carry_on_after_cancel
 from crawler.db.connection import Database
 from crawler.db.queue import leases, workers
 from crawler.dispatch import Dispatcher
@@ -16,6 +17,7 @@ from crawler.local.services import Services, open_services
 from crawler.logs.events import configure_logging, log
 from crawler.models.requests import JobType
 from crawler.pipeline.context import Resources
+from crawler.pipeline.turns import Turn
 from crawler.settings import Settings
 from crawler.webhooks.delivery import deliver_due
 from workers import reconciler
@@ -40,6 +42,8 @@ class Worker:
         self._resources = Resources(settings, db, Dispatcher(services.redis_url))
         self._chores: list[asyncio.Task[None]] = []
         self._attempts: set[asyncio.Task[None]] = set()
+        # More crawls than this could only wait for a process to finish their turns with.
+        self._most_attempts = settings.crawl_max_jobs + settings.max_concurrent_ytdlp
 
     async def start(self) -> None:
         resources = self._resources
@@ -58,16 +62,30 @@ class Worker:
         log.info("worker.start", worker=self._id, job_type=self._job_type)
 
     async def run_job(self, job_id: str, attempt: int) -> None:
+        """Returns, and so frees arq's slot, when the job has ended or its turn has."""
+        turn = Turn()
         running = asyncio.create_task(
-            run_attempt(self._resources, job_id, attempt, worker=self._id)
+            run_attempt(self._resources, job_id, attempt, worker=self._id, turn=turn)
         )
         self._attempts.add(running)
         running.add_done_callback(self._attempts.discard)
-        await running
+        turn_over = asyncio.create_task(turn.over.wait())
+        try:
+            await asyncio.wait([running, turn_over], return_when=asyncio.FIRST_COMPLETED)
+            while len(self._attempts) > self._most_attempts and not running.done():
+                await asyncio.wait(self._attempts, return_when=asyncio.FIRST_COMPLETED)
+        except asyncio.CancelledError:
+            carry_on_after_cancel()
+            running.cancel()
+            await running
+        finally:
+            turn_over.cancel()
+        if running.done():
+            running.result()
 
     async def stop(self) -> None:
         resources = self._resources
-        # arq loses track of a job whose in-progress key was evicted, and so has not stopped it.
+        # arq has not stopped a job whose turn is over, or whose in-progress key was evicted.
         for running in self._attempts:
             running.cancel()
         await asyncio.gather(*self._attempts, return_exceptions=True)

@@ -95,9 +95,9 @@ class _Batch:
                     self._report(file, await tasks.popleft())
 
     async def _extract(self, file: Path, draft: Path) -> Result:
-        order = {"file": str(file), "out_dir": str(draft), "options": self._options, "record": True}
+        order = {"file": str(file), "out_dir": str(draft), "options": self._options}
         async with self._cores:
-            return dict(await self._pool.call("extract", order, timeout_s=self._timeout_s))
+            return dict(await self._pool.call("draft", order, timeout_s=self._timeout_s))
 
     def _report(self, file: Path, result: Result) -> None:
         if self._as_json:
@@ -111,8 +111,10 @@ class _Batch:
         if not self._as_json:
             shots, stills = len(result["shots"]), len(result["keyframes"])
             found = f"{plural(shots, 'shot')}, {plural(stills, 'still')}"
-            remarks = [found, "cut short" * result["partial"], result["sheet"]]
+            remarks = [found, result["sheet"]]
             print(printable(f"{file}: {', '.join(filter(None, remarks))}"), flush=True)
+            for note in result["notes"]:
+                print(f"  {note}", flush=True)
 
 
 @contextmanager

@@ -35,9 +35,9 @@ class Library:
         self.frames = _shelf(settings, self.mount, "frames", None)
         self.shelves = {"videos": self.videos, "frames": self.frames}
 
-    def video_path(self, platform: str, video_id: str, suffix: str) -> str:
+    def video_path(self, platform: str, video_id: str, suffix: str, *, variant: str = "") -> str:
         suffix = suffix.lower() if suffix.lower() in VIDEO_SUFFIXES else _OTHER_SUFFIX
-        return video_stem(platform, video_id) + suffix
+        return video_stem(platform, video_id) + variant + suffix
 
     def find_video(self, platform: str, video_id: str) -> str | None:
         """The relative path of the video's file, if it is there."""

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from crawler.files.user_files import staying_unchanged
 from crawler.keyframes.extract import extract
 from crawler.keyframes.output.folders import Folders, drafting_in
 from crawler.keyframes.output.records import record_run
@@ -35,6 +36,15 @@ def extract_keyframes(
             out.mkdir(parents=True, exist_ok=True)
     with drafting_in(out) as drafts:
         draft = drafts / "run"
-        found = extract(video, draft, options or KeyframeOptions(), threads=max(1, threads))
-        record_run(video, draft)
+        found = draft_run(video, draft, options or KeyframeOptions(), threads=max(1, threads))
         return Extraction(**Folders(out, or_itself=True).publish(draft, found.model_dump()))
+
+
+def draft_run(
+    video: Path, draft: Path, options: KeyframeOptions, *, threads: int = 1
+) -> Extraction:
+    """Extract a user's own file into a folder that `Folders` can publish."""
+    with staying_unchanged(video):
+        found = extract(video, draft, options, threads=threads)
+        record_run(video, draft)
+    return found

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from crawler.keyframes.extract import extract as extract_file
-from crawler.keyframes.output.records import record_run
 from crawler.keyframes.output.validate import validate_stills
 from crawler.keyframes.recognize import shows_stills
+from crawler.keyframes.standalone import draft_run
 from crawler.models.keyframes import parse_keyframe_options
 from crawler.processes.link import Link, Task
 
@@ -28,11 +28,13 @@ def extract(order: dict[str, Any], _link: Link) -> dict[str, Any]:
     extraction = extract_file(
         Path(order["file"]), Path(order["out_dir"]), options, prints_file=prints_file
     )
-    if order.get("validate"):
-        validate_stills(extraction)
-    if order.get("record"):
-        record_run(Path(order["file"]), Path(order["out_dir"]))
+    validate_stills(extraction)
     return extraction.model_dump()
+
+
+def draft(order: dict[str, Any], _link: Link) -> dict[str, Any]:
+    options = parse_keyframe_options(order["options"])
+    return draft_run(Path(order["file"]), Path(order["out_dir"]), options).model_dump()
 
 
 def recognize(order: dict[str, Any], _link: Link) -> bool:
@@ -40,4 +42,6 @@ def recognize(order: dict[str, Any], _link: Link) -> bool:
     return shows_stills(Path(order["file"]), stills, order["duration_s"])
 
 
-TASKS: dict[str, Task] = {task.__name__: task for task in (check_options, extract, recognize)}
+TASKS: dict[str, Task] = {
+    task.__name__: task for task in (check_options, extract, draft, recognize)
+}

@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from crawler.db.connection import Database, Transaction
 from crawler.db.queue import leases
@@ -19,6 +19,7 @@ from crawler.logs.events import log
 from crawler.models.plans import CrawlPlan
 from crawler.pipeline.decoder import Decoder
 from crawler.pipeline.meter import Meter
+from crawler.pipeline.turns import Turn
 from crawler.platforms.registry import Registry
 from crawler.settings import Settings
 
@@ -80,6 +81,7 @@ class Context:
 @dataclass(frozen=True)
 class JobContext(Context):
     lease: Lease
+    turn: Turn = field(default_factory=Turn, kw_only=True)
 
     @property
     def job_id(self) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 from crawler.concurrency import for_each, task_group
 from crawler.db.crawls import platform_runs
@@ -12,12 +12,13 @@ from crawler.logs.events import Stage
 from crawler.pipeline import planning
 from crawler.pipeline.context import CrawlContext
 from crawler.pipeline.platform_run import PlatformRun
+from crawler.pipeline.turns import TurnOverError
 
 _URLS_PLACED_AT_ONCE = 4
 
 
 async def run_crawl(crawl: CrawlContext) -> None:
-    """Raises `NotNowError` when all that is left is paused."""
+    """Raises `NotNowError` when all that is left is paused, or has to wait for another turn."""
     await _Orchestrator(crawl).run()
 
 
@@ -50,7 +51,8 @@ class _Orchestrator:
         async with task_group() as group:
 
             async def place(source: Source) -> None:
-                self._run_of(await planning.place(crawl, source), group).add(source)
+                if not crawl.turn.over.is_set():
+                    self._run_of(await planning.place(crawl, source), group).add(source)
 
             for source in sources:
                 if source.platform:
@@ -62,8 +64,14 @@ class _Orchestrator:
                     run.expect_no_more()
             unplaced = [source for source in sources if not source.platform]
             await for_each(unplaced, place, limit=_URLS_PLACED_AT_ONCE)
+            is_all_placed = all(source.platform for source in unplaced)
             for run in self._runs.values():
-                run.expect_no_more()
+                if is_all_placed:
+                    run.expect_no_more()
+                else:
+                    run.notice_end_of_turn()
+        if self._unfinished or not is_all_placed:
+            raise TurnOverError
 
     def _run_of(self, platform: str, group: asyncio.TaskGroup) -> PlatformRun:
         if platform not in self._runs:
@@ -78,9 +86,13 @@ class _Orchestrator:
                 pause = await run.run()
             if pause is None:
                 break
+            if isinstance(pause, TurnOverError):
+                return
             self._resumes_at[run.name] = (time.monotonic() + pause.delay_s, str(pause))
             self._yield_if_all_wait()
-            await asyncio.sleep(pause.delay_s)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause.delay_s):
+                    await self._crawl.turn.over.wait()
             del self._resumes_at[run.name]
         self._unfinished.remove(run.name)
         self._yield_if_all_wait()

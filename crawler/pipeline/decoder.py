@@ -25,7 +25,6 @@ class Decoder:
             "out_dir": str(out_dir),
             "options": options.model_dump(),
             "prints_file": prints_file and str(prints_file),
-            "validate": True,
         }
         return Extraction(**await self.pool.call("extract", order, timeout_s=self._timeout_s))
 

@@ -24,11 +24,11 @@ STEP_ASIDE_S = 0.3
 
 @asynccontextmanager
 async def sole_download(
-    job: JobContext, host: str, platform: str, video_id: str
+    job: JobContext, host: str, platform: str, video_id: str, *, in_turn: bool = False
 ) -> AsyncIterator[Permit | None]:
     """A slot of the platform `host`, and a process; None while another job has the address."""
     async with (
-        download_slot(job, host),
+        download_slot(job, host, in_turn=in_turn),
         job.resources.ytdlp.permit() as permit,
         holds.try_hold(job.db, job.lease, f"video:{platform}:{first_id(video_id)}") as mine,
     ):
@@ -58,8 +58,10 @@ async def keep(
     video, side = download.video, download.facts.side
     enlarged = bool(held and held.resolution < resolution and side > (held.side or held.resolution))
     # An extraction may be reading the smaller file, so that is not overwritten.
-    name = f"{video.video_id}-{side}p" if enlarged else video.video_id
-    path = stored_at or job.resources.library.video_path(platform, name, download.file.suffix)
+    variant = f"-{side}p" if enlarged else ""
+    path = stored_at or job.resources.library.video_path(
+        platform, video.video_id, download.file.suffix, variant=variant
+    )
 
     async def record(tx: Transaction) -> T | None:
         await blocks.require_allowed(tx, platform, video)

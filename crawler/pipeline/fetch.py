@@ -94,7 +94,7 @@ class _Fetch:
         self._library = crawl.resources.library
         self._host = crawl.resources.platforms.host_of(item.candidate, platform)
         self._held: HeldVideo | None = None
-        self._is_only_too_small = False
+        self._is_only_too_small = self._has_begun = False
 
     async def run(self) -> None:
         crawl = self._crawl
@@ -133,9 +133,12 @@ class _Fetch:
     async def _try_download(self, visit: Visit) -> bool:
         """False when another job is downloading the video, or when what is held will do."""
         crawl, name, video_id = self._crawl, self._name, self._video.video_id
-        async with sole_download(crawl, self._host.name, name, video_id) as permit:
+        # Its tries are counted only here, so one that has begun sees them through.
+        in_turn = not self._has_begun
+        async with sole_download(crawl, self._host.name, name, video_id, in_turn=in_turn) as permit:
             if permit is None or await self._reuse():
                 return permit is not None
+            self._has_begun = True
             async with scratch_folder(crawl, self._library.videos, name) as folder:
                 if await self._adopt(permit, folder):
                     return True

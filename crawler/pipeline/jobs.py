@@ -20,7 +20,7 @@ from crawler.processes.link import explained
 
 async def crawl_job(job: JobContext) -> None:
     stage = Stage(job.job_id)
-    crawl = CrawlContext(job.resources, job.lease, CrawlPlan(**job.lease.plan))
+    crawl = CrawlContext(job.resources, job.lease, CrawlPlan(**job.lease.plan), turn=job.turn)
     await run_crawl(crawl)
     await conclude(crawl, stage)
 
@@ -36,8 +36,10 @@ async def full_job(job: JobContext) -> None:
     """Crawl, and extract each video on this same worker while the rest download."""
     stage = Stage(job.job_id)
     news, crawled = asyncio.Event(), asyncio.Event()
-    crawl = CrawlContext(job.resources, job.lease, CrawlPlan(**job.lease.plan), news.set)
-    pause = None
+    crawl = CrawlContext(
+        job.resources, job.lease, CrawlPlan(**job.lease.plan), news.set, turn=job.turn
+    )
+    pause: NotNowError | None = None
 
     async def extract_arrivals() -> None:
         nonlocal pause
@@ -46,6 +48,7 @@ async def full_job(job: JobContext) -> None:
             news.clear()
             for item in await items.not_yet_extracted(job.db, job.job_id):
                 try:
+                    job.turn.require()
                     await _extract_item(crawl, item["id"], item["video_ref"])
                 except NotNowError as error:
                     pause = error  # the downloads go on, and then the job steps back

@@ -17,6 +17,7 @@ from crawler.logs.events import Stage, log
 from crawler.pipeline.context import CrawlContext
 from crawler.pipeline.fetch import Fetcher
 from crawler.pipeline.quota import Quota
+from crawler.pipeline.turns import TurnOverError
 from crawler.processes.link import explained
 
 
@@ -43,6 +44,9 @@ class PlatformRun:
         self._expects_more = False
         self._inbox_changed.set()
 
+    def notice_end_of_turn(self) -> None:
+        self._inbox_changed.set()
+
     async def run(self) -> NotNowError | None:
         """Do all that can be done now; if some of it has to wait, say for what."""
         crawl = self._crawl
@@ -56,7 +60,11 @@ class PlatformRun:
         async with task_group() as group:
             for _ in range(min(2 * crawl.settings.num_parallel_downloads, 200)):
                 group.create_task(self._take_sources())
-        pause = await self._wait_or_give_up() if self._paused else None
+        pause: NotNowError | None = None
+        if crawl.turn.over.is_set() and (self._paused or self._inbox or self._expects_more):
+            pause = TurnOverError()  # no site is to blame, so MAX_WAIT_S does not apply
+        elif self._paused:
+            pause = await self._wait_or_give_up()
         if pause is None:
             await self._end(stage)
         elapsed_ms = stage.end("platform.done", waiting=pause is not None, **await self._tally())
@@ -65,7 +73,7 @@ class PlatformRun:
         return pause
 
     async def _take_sources(self) -> None:
-        while self._inbox or self._expects_more:
+        while (self._inbox or self._expects_more) and not self._crawl.turn.over.is_set():
             if self._inbox:
                 await self._fill(self._inbox.popleft())
             else:

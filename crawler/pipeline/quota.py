@@ -48,6 +48,7 @@ class Quota:
             missing = source.wanted - self._found
             if missing <= 0 or source.exhausted or source.listed >= most_listed:
                 break
+            self._crawl.turn.require()
             # A second listing starts from the first page again, so it takes all that it may.
             count = most_listed - source.listed if source.listed else missing + _SPARES
             await list_more(self._crawl, self._platform, source, known=self._known, count=count)
@@ -87,6 +88,7 @@ class Quota:
         while self._queue and not self._pause and self._found + self._under_way < source.wanted:
             self._under_way += 1
             try:
+                self._crawl.turn.require()
                 miss = await self._fetcher.obtain(
                     self._queue.popleft(), filtered=source.kind != "video"
                 )

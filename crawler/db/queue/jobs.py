@@ -80,14 +80,17 @@ async def insert_root(
     plan: CrawlPlan | ExtractPlan,
     video_ref: int | None = None,
 ) -> WakeUp | None:
-    """Add a job with no parent, and its webhook; None when its id is taken."""
+    """Add a job with no parent, and its webhook; None when its id is taken.
+
+    It is urgent, and so goes ahead of crawls' children, and of crawls that have had a turn.
+    """
     row = await sql.one(
         f"""
         WITH job AS (
             INSERT INTO crawl_jobs (job_id, job_type, requested_type, label, request, plan,
                                     video_ref, urgent, watch)
             VALUES (%(job_id)s, %(job_type)s, %(requested_type)s, %(label)s, %(request)s, %(plan)s,
-                    %(video_ref)s, %(job_type)s = 'extract', %(watch)s)
+                    %(video_ref)s, true, %(watch)s)
             ON CONFLICT (job_id) DO NOTHING
             RETURNING {WAKE_UP_COLUMNS}
         ), webhook AS (

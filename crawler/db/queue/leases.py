@@ -127,6 +127,20 @@ async def forgive_tries(tx: Transaction, lease: Lease) -> None:
     )
 
 
+async def show_waiting(sql: Sql, lease: Lease, reason: str | None) -> None:
+    statement = f"UPDATE crawl_jobs SET waiting_reason = %(reason)s WHERE {STILL_LEASED}"
+    await sql.run(statement, reason=reason, **lease.fence)
+
+
+async def is_awaited(sql: Sql, job_type: JobType) -> bool:
+    """Whether a job has been due for so long that no worker can be idle."""
+    statement = """
+        SELECT EXISTS (SELECT FROM crawl_jobs WHERE status = 'pending' AND job_type = %(job_type)s
+                          AND run_after < now() - interval '2 seconds')
+    """
+    return bool(await sql.value(statement, job_type=job_type))
+
+
 async def finish(db: Database, lease: Lease, error: FramecrawlError | None = None) -> None:
     """Complete the job, or fail it for good with `error`."""
     status = "failed" if error else "completed"
@@ -135,7 +149,7 @@ async def finish(db: Database, lease: Lease, error: FramecrawlError | None = Non
             """
             UPDATE crawl_jobs
                SET status = %(status)s, lease_until = NULL, finished_at = now(),
-                   error_type = %(error_type)s, error = %(error)s
+                   waiting_reason = NULL, error_type = %(error_type)s, error = %(error)s
              WHERE job_id = %(job_id)s
             """,
             job_id=lease.job_id,
@@ -161,6 +175,7 @@ async def release(
             UPDATE crawl_jobs
                SET status = 'pending', attempt = attempt + 1, lease_until = NULL,
                    tries = tries - %(refund)s, waiting_reason = %(reason)s,
+                   urgent = urgent AND (job_type = 'extract' OR %(delay_s)s = 0),
                    run_after = CASE WHEN %(delay_s)s > 0
                                THEN now() + make_interval(secs => %(delay_s)s) ELSE run_after END
              WHERE job_id = %(job_id)s
@@ -201,7 +216,7 @@ async def rescue_expired(sql: Sql) -> list[WakeUp]:
             UPDATE crawl_jobs j
                SET status = CASE WHEN spent THEN 'failed' ELSE 'pending' END,
                    attempt = j.attempt + 1, tries = tries - excused::integer, lease_until = NULL,
-                   finished_at = CASE WHEN spent THEN now() END,
+                   finished_at = CASE WHEN spent THEN now() END, waiting_reason = NULL,
                    error_type = CASE WHEN spent THEN 'worker_lost' END,
                    error = CASE WHEN spent THEN %(error)s END
               FROM expired WHERE j.job_id = expired.job_id

@@ -1,6 +1,7 @@
 """Tells in one statement which of many jobs may have made progress."""
 
 from crawler.db.connection import Sql
+from crawler.db.views.reports import IS_AHEAD_OF_J
 
 
 async def marks(sql: Sql, job_ids: list[str]) -> dict[str, str]:
@@ -9,9 +10,10 @@ async def marks(sql: Sql, job_ids: list[str]) -> dict[str, str]:
     `xmin` is the transaction that wrote a row.
     """
     rows = await sql.all(
-        """
+        f"""
         SELECT job_id, concat(
                    j.xmin,
+                   (SELECT min(serial) FROM crawl_jobs WHERE {IS_AHEAD_OF_J}),
                    array(SELECT xmin FROM tallies WHERE job_id = j.job_id),
                    array(SELECT xmin FROM crawl_platforms WHERE job_id = j.job_id),
                    array(SELECT name FROM holds WHERE job_id = j.job_id AND expires_at > now())

@@ -25,14 +25,23 @@ _TREE = tallied(
     failures="sources_failed videos_failed extractions_failed children_failed",
 )
 
+IS_AHEAD_OF_J = """
+    status = 'running' AND job_type = j.job_type AND j.status = 'pending'
+    AND j.parent_job_id IS NULL AND j.run_after < now() - interval '2 seconds'
+"""
+"""The jobs that keep workers from the root `j`, which an idle one would have taken by now."""
+
 _OVERVIEW = f"""
     SELECT j.job_id, j.job_type, j.requested_type, j.status, j.parent_job_id, j.child_job_id,
-           j.label, j.created_at, j.started_at, j.finished_at, j.waiting_reason, j.tries, j.watch,
+           j.label, j.created_at, j.started_at, j.finished_at, j.tries, j.watch,
+           coalesce('The worker is busy with job ' || busy.job_id || '.',
+                    j.waiting_reason) AS waiting_reason,
            j.serial AS key, j.video_ref, j.extraction_id, j.error_type, j.error, own.folder,
            own.partial AS own_partial, own.notes AS own_notes,
            CASE j.job_type WHEN 'extract' THEN j.plan #>> '{{file,path}}' END AS user_path,
            CASE j.job_type WHEN 'extract' THEN j.plan -> 'keyframes' END AS keyframe_options,
-           CASE WHEN j.waiting_reason IS NOT NULL THEN j.run_after END AS run_after,
+           CASE WHEN j.waiting_reason IS NOT NULL AND j.status = 'pending' AND busy.job_id IS NULL
+                THEN j.run_after END AS run_after,
            CASE WHEN j.status = 'pending' AND tree.children = 0 THEN 'pending'
                 WHEN j.finished_at IS NULL OR tree.unfinished > 0 THEN 'running'
                 WHEN j.status <> 'completed' THEN j.status
@@ -48,6 +57,8 @@ _OVERVIEW = f"""
            ) AS counts
       FROM page j
       LEFT JOIN LATERAL (SELECT * FROM extractions WHERE id = j.extraction_id LIMIT 1) own ON true
+      LEFT JOIN LATERAL (
+           SELECT job_id FROM crawl_jobs WHERE {IS_AHEAD_OF_J} ORDER BY serial LIMIT 1) busy ON true
      CROSS JOIN LATERAL {_TREE} tree
 """
 
