@@ -1,7 +1,6 @@
 """A video is its content, not its address."""
 
 import itertools
-import os
 import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -280,17 +279,16 @@ def test_a_larger_format_of_other_footage_is_another_video(stack, site, tmp_path
 
 
 def test_a_file_overwritten_during_its_decode_stores_nothing(stack, tmp_path):
-    frames = (frame for seed in range(40) for frame in shot(seed, pan=3, size=(640, 360)))
+    frames = (frame for seed in range(120) for frame in shot(seed, 12, size=(640, 360)))
     intact = write_clip(tmp_path / "intact.ts", frames, codec_options={"preset": "ultrafast"})
     file = Path(shutil.copy2(intact, tmp_path / "own.ts"))
     (job,) = stack.client.extract(file)
     eventually(lambda: list(stack.data_dir.glob("frames/.staging/*/stills/*")))
-    os.truncate(file, file.stat().st_size // 2)
+    shutil.copy2(intact, file)  # it ends as it began, but the decoder may have met its end early
 
     assert [failure.error_type for failure in stack.wait(job.job_id).failures] == ["file_changed"]
     assert stack.client.frames().frames == []
-    shutil.copy2(intact, file)
-    assert stack.wait(stack.client.extract(file)[0].job_id).counts.keyframes >= 40
+    assert stack.wait(stack.client.extract(file)[0].job_id).counts.keyframes > 100
 
 
 def test_a_creator_belongs_to_the_host_of_the_feed(stack, site, clip):
