@@ -28,3 +28,6 @@ class Export(BaseModel):
     splits: dict[str, int] = Field(description="Frames on each side")
     left_out: dict[str, int] = Field(description="Frames, by the first reason that applied")
     missing: list[str] = Field(description="The first 100 stills whose files are gone")
+    license_conflicts: int = Field(
+        default=0, description="Frames written whose copies state another licence"
+    )

@@ -1,6 +1,7 @@
 """Measures copy detection on altered copies of FOOTAGE_DIR. docs/duplicates.md defines the scores.
 
 FOOTAGE_DIR=... python scripts/bench/copies.py [--part tuning|held-out] [--frames 1000000]
+FOOTAGE_DIR=... python scripts/bench/copies.py [--part tuning|held-out] --lookalikes
 """
 
 import argparse
@@ -11,22 +12,29 @@ import os
 import random
 import tempfile
 from collections import Counter, defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from itertools import combinations
 from pathlib import Path
 
 import altered
 import cv2
+import lookalikes
 import rig
 import screenshots
 
 import crawler.keyframes
 from crawler import Settings
 from crawler.datasets.copies.marking import mark_copies
+from crawler.datasets.export.run import Exporter
 from crawler.db.connection import Database
 from crawler.db.library import copies, extractions
+from crawler.db.library.exports import Scope
 from crawler.db.migrate import migrate
+from crawler.files.shelf import Shelf
 from crawler.keyframes.extract import extract
 from crawler.local.services import open_services
+from crawler.models.exports import ExportFilters
 from crawler.models.keyframes import Extraction, KeyframeOptions
 
 CACHE = Path(tempfile.gettempdir()) / "framecrawl-copies"
@@ -38,22 +46,27 @@ EXTRACTOR = hashlib.sha256(b"".join(map(Path.read_bytes, SOURCES))).hexdigest()[
 
 def extracted(file: Path) -> tuple[Extraction, bytes]:
     """What the extractor gives, kept until its source changes."""
-    result, prints = (file.with_suffix(f".{EXTRACTOR}.{kind}") for kind in ("json", "prints"))
+    stills = file.with_suffix(f".{EXTRACTOR}")
+    result, prints = stills / "extraction.json", stills / "prints"
     if not result.exists():
-        with tempfile.TemporaryDirectory() as stills:
-            extraction = extract(file, Path(stills), KeyframeOptions(), prints_file=prints)
+        extraction = extract(file, stills, KeyframeOptions(), prints_file=prints)
         result.write_text(extraction.model_dump_json())
     return Extraction.model_validate_json(result.read_text()), prints.read_bytes()
 
 
-async def add(db: Database, clip: Path, version: str, file: Path) -> None:
-    """Record and mark one video, as an extract job does."""
+async def add(db: Database, clip: Path, version: str, file: Path, collection: str) -> None:
+    """Record and mark one video, as an extract job does. An original was published first."""
     extraction, prints = extracted(file)
     async with db.transaction() as tx:
         ref = await tx.value(
-            "INSERT INTO videos (platform, video_id) VALUES (%(version)s, %(clip)s) RETURNING id",
+            """INSERT INTO videos (platform, video_id, published_at)
+               VALUES (%(version)s, %(clip)s, %(date)s) RETURNING id""",
             version=version,
             clip=clip.name,
+            date="2020-01-01" if version == altered.ORIGINAL else "2021-01-01",
+        )
+        await tx.run(
+            "INSERT INTO collection_videos VALUES (%(name)s, %(ref)s)", name=collection, ref=ref
         )
         stored = await extractions.record(
             tx,
@@ -67,6 +80,31 @@ async def add(db: Database, clip: Path, version: str, file: Path) -> None:
         )
         await copies.await_marking(tx, stored.id, prints)
     await mark_copies(db, stored.id)
+
+
+async def exported(db: Database, collection: str, **filters: bool) -> dict[str, dict]:
+    """The rows of a real export, by frame id."""
+    shelf, scope = Shelf(CACHE, setting="TMPDIR"), Scope("collection", collection)
+    exporter = Exporter(shelf, scope, "jsonl", ExportFilters(**filters), {}, lambda *_: None)
+    with tempfile.TemporaryDirectory() as out:
+        await exporter.run(db, out)
+        table = await asyncio.to_thread(Path(out, "frames.jsonl").read_text)
+    rows = map(json.loads, table.splitlines())
+    return {r["frame_id"]: r | {"version": r["platform"], "clip": r["video_id"]} for r in rows}
+
+
+async def score_export(db: Database, part: str, is_right) -> tuple[Counter, Counter, list[bool]]:
+    """As `score`, for what the export leaves out, and the still that it keeps instead."""
+    kept, every = await exported(db, part), await exported(db, part, keep_duplicates=True)
+    right = {
+        name: is_right(row, kept[row["duplicate_of"]])
+        for name, row in every.items()
+        if name not in kept
+    }
+    wanted = Counter(row["version"] for row in every.values())
+    found = Counter(every[name]["version"] for name in right if right[name])
+    del wanted[altered.ORIGINAL], found[altered.ORIGINAL]
+    return found, wanted, list(right.values())
 
 
 def score(rows: list[dict], names: set[str], is_right) -> tuple[Counter, Counter, list[bool]]:
@@ -108,8 +146,13 @@ async def report(db: Database, parts: dict[str, list[Path]], truth: dict) -> lis
     misses = []
     rig.heading("Marks", "Clips", "Per", "Recall", "Precision", *altered.ALTERATIONS)
     for part, clips in parts.items():
-        for unit, rows, is_right in (("video", videos, same_clip), ("frame", frames, same_shot)):
-            found, wanted, pairs = score(rows, {clip.name for clip in clips}, is_right)
+        names = {clip.name for clip in clips}
+        scores = {
+            "video": score(videos, names, same_clip),
+            "frame": score(frames, names, same_shot),
+            "frame left out": await score_export(db, part, same_shot),
+        }
+        for unit, (found, wanted, pairs) in scores.items():
             recall, precision = found.total() / wanted.total(), sum(pairs) / max(1, len(pairs))
             rig.row(
                 f"{len(clips)} {part}",
@@ -127,39 +170,72 @@ def clips_in(footage: Path) -> list[Path]:
     return sorted([*footage.glob("edited/*"), *footage.glob("single/*")])
 
 
-async def measure(url: str, footage: Path, arguments: argparse.Namespace) -> list[str]:
-    clips = clips_in(footage)
-    parts = {part: clips[n::2] for n, part in enumerate(PARTS) if arguments.part in (None, part)}
-    files = [
-        (clip, version, file)
-        for part in parts.values()
-        for clip in part
-        for version, file in altered.versions(clip, CACHE).items()
-    ]
-    random.Random(0).shuffle(files)  # a copy may well arrive before its original
+@asynccontextmanager
+async def library(url: str) -> AsyncIterator[Database]:
     await migrate(url)
     db = Database(url)
     await db.open()
     try:
-        for clip, version, file in files:
-            await add(db, clip, version, file)
-        misses = await report(db, parts, json.loads((footage / "truth.json").read_text()))
+        yield db
     finally:
         await db.close()
-    return misses + await screenshots.report(url, parts, CACHE, frames=arguments.frames)
+
+
+async def measure(url: str, footage: Path, parts: dict[str, list[Path]], frames: int) -> list[str]:
+    files = [
+        (clip, version, file, part)
+        for part, clips in parts.items()
+        for clip in clips
+        for version, file in altered.versions(clip, CACHE).items()
+    ]
+    random.Random(0).shuffle(files)  # a copy may well arrive before its original
+    async with library(url) as db:
+        for file in files:
+            await add(db, *file)
+        misses = await report(db, parts, json.loads((footage / "truth.json").read_text()))
+    return misses + await screenshots.report(url, parts, CACHE, frames=frames)
+
+
+async def measure_lookalikes(url: str, parts: dict[str, list[Path]]) -> None:
+    """Each kind of pair is a collection, of which an export should leave out nothing."""
+    marked = """
+        SELECT count(copy_group) - count(DISTINCT copy_group) FROM frame_copies
+          JOIN collection_extractions USING (extraction_id) WHERE collection = %(name)s"""
+    stills = """
+        SELECT count(*) FROM frames
+          JOIN collection_extractions USING (extraction_id) WHERE collection = %(name)s"""
+    rig.heading("Look-alikes", "Clips", "Footage", "What differs", "Marked", "Left out")
+    async with library(url) as db:
+        for part, clips in parts.items():
+            names = {}
+            for clip in clips:
+                for kind, edit, *files in lookalikes.pairs(clip, CACHE):
+                    name = names[kind, edit] = f"{part} {kind} {edit}"
+                    for file in files:
+                        await add(db, clip, file.stem, file, name)
+            for (kind, edit), name in sorted(names.items()):
+                lost = await db.value(stills, name=name) - len(await exported(db, name))
+                rig.row(part, kind, edit, str(await db.value(marked, name=name)), str(lost))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--part", choices=PARTS, help="only these clips")
     parser.add_argument("--frames", type=int, default=0, help="made-up frames for `similar`")
+    parser.add_argument("--lookalikes", action="store_true", help="different pictures instead")
     arguments = parser.parse_args()
     if not (folder := os.environ.get("FOOTAGE_DIR")):
         raise SystemExit("Set FOOTAGE_DIR to a folder with edited/, single/ and truth.json.")
     footage = Path(folder).absolute()
+    clips = clips_in(footage)
+    parts = {part: clips[n::2] for n, part in enumerate(PARTS) if arguments.part in (None, part)}
     cv2.setNumThreads(1)
     with rig.scratch(), rig.empty_data_dir(), open_services(Settings()) as services:
-        rig.fail_on(asyncio.run(measure(services.database_url, footage, arguments)))
+        url = services.database_url
+        if arguments.lookalikes:
+            asyncio.run(measure_lookalikes(url, parts))
+        else:
+            rig.fail_on(asyncio.run(measure(url, footage, parts, arguments.frames)))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from crawler import InvalidInputError, NotFoundError
 from crawler.datasets.export.splits import parse_split
+from tests.support.clips import scene
 from tests.support.stack import eventually
 from tests.support.stock import Stock
 
@@ -46,20 +47,66 @@ def sides(result):
     return {row["video_id"]: row["split"] for row in rows(result)}
 
 
-def test_the_best_copy_is_chosen_among_those_that_pass_the_filters(stock, export):
-    stock.video("unknown", {"group": 1, "sharpness": 90})
-    stock.video("soft", {"group": 1, "sharpness": 20}, license="CC-BY-4.0")
-    stock.video("sharp", {"group": 1, "sharpness": 30}, license="CC-BY-3.0")
-    stock.video("nc", {"group": 1, "sharpness": 50}, license="CC-BY-NC-4.0")
-    stock.video("free", {"group": 1, "height": 16, "text_card": 0.9}, license="CC0-1.0")
-    stock.video("elsewhere", {"group": 1, "sharpness": 99}, license="CC0-1.0", collection="d")
+def test_the_earliest_publication_that_passes_the_filters_is_credited(stock, export):
+    def publish(name, year, spdx, collection="c", **still):
+        facts = {"license": spdx, "published_at": year and f"{year}-01-01Z"}
+        stock.video(name, {"group": 1} | still, collection=collection, **facts)
 
-    assert sources(export()) == ["free"]
-    assert sources(export(text_cards=False)) == sources(export(licenses=["CC-BY"])) == ["sharp"]
-    assert sources(export(min_sharpness=40)) == ["nc"]
+    publish("freest", 2024, "CC0-1.0", sharpness=90)
+    publish("undated", None, "CC0-1.0", sharpness=99)
+    publish("second", 2021, "CC-BY-NC-4.0", sharpness=20)
+    publish("first", 2020, "unknown", height=16, text_card=0.9)
+    publish("third", 2022, "CC-BY-4.0", sharpness=50)
+    publish("elsewhere", 2010, "CC0-1.0", collection="d")
+
+    assert sources(export()) == ["first"]
+    assert sources(export(text_cards=False)) == ["second"]
+    assert sources(export(min_sharpness=40)) == sources(export(licenses=["CC-BY"])) == ["third"]
+    assert sources(export(licenses=["CC0"])) == ["freest"]
     assert export(min_side=17).left_out == {"duplicate": 3, "too_small": 1}
-    *copies, best = rows(export(keep_duplicates=True))
-    assert [row["duplicate_of"] for row in [*copies, best]] == [best["frame_id"]] * 4 + [None]
+    every = {row["video_id"]: row for row in rows(export(keep_duplicates=True))}
+    first = every.pop("first")
+    assert [row["duplicate_of"] for row in every.values()] == [first["frame_id"]] * 4
+    assert first["duplicate_of"] is None
+
+
+def test_without_dates_a_freer_claim_gains_nothing(stock, export):
+    stock.video("freer", {"group": 1, "sharpness": 90}, license="CC0-1.0")
+    stock.video("soft", {"group": 1, "sharpness": 20}, license="CC-BY-NC-4.0")
+    stock.video("sharp", {"group": 1, "sharpness": 30}, license="CC-BY-NC-4.0")
+    stock.video("published later", {"group": 2}, published_at="2021-01-01Z")
+    stock.video("fetched before", {"group": 2}, retrieved_at="2020-01-01Z", license="CC0-1.0")
+
+    assert sources(export()) == ["sharp", "fetched before"]
+
+
+def test_a_row_is_marked_whichever_copy_states_another_licence(stock, export):
+    stock.video("ours", *({"group": n} for n in range(1, 6)), license="CC-BY-4.0")
+    stock.video("agrees", {"group": 1}, license="CC-BY-4.0")
+    stock.video("filtered", {"group": 2}, license="CC-BY-NC-4.0")
+    stock.video("outside", {"group": 2}, {"group": 3}, collection="d")
+    stock.video("duplicate", {"group": 4}, license="CC0-1.0")
+    stock.video("no copy", {"group": 5, "picture": scene(99)}, collection="d")
+
+    result = export(licenses=["CC-BY", "CC0"])
+    assert [(row["license_conflict"], row["other_licenses"]) for row in rows(result)] == [
+        (False, []),
+        (True, ["CC-BY-NC-4.0", "unknown"]),
+        (True, ["unknown"]),
+        (True, ["CC0-1.0"]),
+        (False, []),
+    ]
+    assert result.license_conflicts == 3
+    every = rows(export(keep_duplicates=True))
+    assert (every[-1]["video_id"], every[-1]["other_licenses"]) == ("duplicate", ["CC-BY-4.0"])
+
+
+def test_a_copy_of_the_whole_video_marks_its_unpaired_stills_too(stock, export):
+    stock.video("original", {"group": 1})
+    stock.video("reupload", {"group": 1}, {}, license="CC0-1.0")
+    stock.mark_as_copies("original", "reupload")
+
+    assert [row["other_licenses"] for row in rows(export(licenses=["CC0"]))] == [["unknown"]] * 2
 
 
 def test_since_last_gives_each_picture_once(stock, export):

@@ -4,6 +4,9 @@ import csv
 import hashlib
 import json
 import sys
+import tarfile
+from ast import literal_eval
+from typing import get_args
 
 import pyarrow.parquet as pq
 import pytest
@@ -13,9 +16,11 @@ from hypothesis import strategies as st
 from crawler import InvalidInputError
 from crawler.datasets.export import writers
 from crawler.datasets.export.columns import COLUMNS
+from crawler.models.exports import ExportFormat
 from tests.support.stock import SIDE, Stock
 
 TITLE = '=1+1, "咖啡"'
+MARKS = ("license_conflict", "other_licenses")
 
 
 @pytest.fixture
@@ -137,6 +142,34 @@ def test_a_title_cannot_forge_a_credit(stack, tmp_path):
         "Source: web:a",
         "Licence: CC-BY-SA-3.0-DE (https://creativecommons.org/licenses/by-sa/3.0/de/)",
     ]
+
+
+@pytest.mark.parametrize("kind", get_args(ExportFormat))
+def test_every_format_marks_a_licence_conflict(stack, tmp_path, kind):
+    stock = Stock(stack)
+    stock.video("a", {"group": 1}, {}, license="CC0-1.0")
+    stock.video("b", {"group": 1}, license="CC-BY-NC-4.0", collection="d")
+    stack.client.export(out := tmp_path / "out", collection="c", format=kind)
+
+    if kind == "csv":
+        rows = csv.DictReader((out / "frames.csv").read_text("utf-8-sig").splitlines())
+        rows = [{name: literal_eval(row[name]) for name in MARKS} for row in rows]
+    elif kind == "jsonl":
+        rows = map(json.loads, (out / "frames.jsonl").read_text().splitlines())
+    elif kind == "webdataset":
+        with tarfile.open(out / "train-00000.tar") as tar:
+            rows = [json.load(tar.extractfile(m)) for m in tar if m.name.endswith(".json")]
+    else:
+        rows = pq.read_table(next(out.glob("*.parquet"))).to_pylist()
+    assert [[row[name] for name in MARKS] for row in rows] == [
+        [True, ["CC-BY-NC-4.0"]],
+        [False, []],
+    ]
+    assert (
+        "1 of these stills state another licence (CC-BY-NC-4.0)"
+        in (out / "ATTRIBUTION.txt").read_text()
+    )
+    assert json.loads((out / "export.json").read_text())["license_conflicts"] == 1
 
 
 def test_a_missing_extra_says_what_to_install(export, monkeypatch):

@@ -1,7 +1,8 @@
 """Puts videos with real stills straight into a stack's library, to set exact scores and copies."""
 
 import cv2
-import numpy as np
+
+from tests.support.clips import scene
 
 SIDE = 32
 
@@ -11,7 +12,10 @@ class Stock:
         self._stack = stack
 
     def video(self, name, *frames, collection="c", draw=None, **facts):
-        """Each frame is a dict of columns, and may name its `group`. Returns the stills' files."""
+        """Each frame is a dict of columns. It may name its `group`, and give its RGB `picture`.
+
+        Without one, the frames of a group show the same. Returns the stills' files.
+        """
         sql = self._stack.sql
         ref = self._insert("videos", {"platform": "web", "video_id": name} | facts)["id"]
         sql("INSERT INTO collection_videos VALUES (%s, %s)", collection, ref)
@@ -39,15 +43,17 @@ class Stock:
         place = {"extraction_id": extraction["id"], "position": n}
         group, path = given.pop("group", None), f"{extraction['folder']}/{n}.jpg"
         self._stack.sql("INSERT INTO shots VALUES (%s, %s, %s, %s)", extraction["id"], n, n, n + 1)
-        frame = {"shot": n, "path": path, "time_s": n + 0.5, "width": SIDE, "height": SIDE}
+        seed = group or 1000 * extraction["id"] + n
+        picture = given.pop("picture") if "picture" in given else scene(seed, (SIDE, SIDE))
+        height, width = picture.shape[:2]
+        frame = {"shot": n, "path": path, "time_s": n + 0.5, "width": width, "height": height}
         frame |= {"sharpness": 10, "brightness": 0.5, "text_card": 0, "phash": "0" * 16}
-        self._insert("frames", place | frame | {"content_box": [0, 0, SIDE, SIDE]} | given)
+        self._insert("frames", place | frame | {"content_box": [0, 0, width, height]} | given)
         if group:
             self._insert("frame_copies", place | {"copy_group": group})
         file = self._stack.data_dir / "frames" / path
         file.parent.mkdir(parents=True, exist_ok=True)
-        noise = np.random.default_rng([extraction["id"], n]).integers(256, size=(SIDE, SIDE, 3))
-        cv2.imwrite(str(file), noise.astype(np.uint8))
+        cv2.imwrite(str(file), picture[..., ::-1])
         return file
 
     def _insert(self, table, row):

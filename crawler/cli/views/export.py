@@ -18,7 +18,7 @@ _LINE_EVERY_S = 5
 _MISSING_SHOWN = 5
 _REASONS = {
     "already_exported": "exported before",
-    "duplicate": "with a better copy",
+    "duplicate": "whose picture another still shows",
     "not_compared": "not yet checked for copies (wait for their job, or retry it)",
     "license": "with another or an unknown licence",
     "too_small": "too small",
@@ -81,6 +81,12 @@ def outcome(export: Export, job: Job | None = None) -> Lines:
         yield "Split: " + ", ".join(f"{n:,} {side}" for side, n in export.splits.items())
     if export.left_out:
         yield "Left out: " + ", ".join(f"{n:,} {_REASONS[r]}" for r, n in export.left_out.items())
+    if export.license_conflicts:
+        yield Text(
+            f"Copies disagree about the licence of {plural(export.license_conflicts, 'still')}; "
+            "see the column license_conflict, and ATTRIBUTION.txt.",
+            "yellow",
+        )
     if job and "other_set" in export.left_out:
         refile = f"{hint('extract --job', job.job_id)} --collection NAME"
         yield Text(f"For another set, add its options to `{refile}`, and export NAME.", "dim")

@@ -35,6 +35,8 @@ COLUMNS: dict[str, type] = {
     "jobs": list,
     "extractor_version": str,
     "duplicate_of": str,
+    "license_conflict": bool,
+    "other_licenses": list,
 }
 
 
@@ -46,5 +48,6 @@ def record_of(row: Row, image: bytes, split: str | None) -> Record:
         "sha256": hashlib.sha256(image).hexdigest(),
         "published_at": row["published_at"] and row["published_at"].isoformat(),
         "url": moment_url(row["url"], row["time_s"]),
+        "license_conflict": bool(row["other_licenses"]),
     }
     return {name: made[name] if name in made else row[name] for name in COLUMNS}

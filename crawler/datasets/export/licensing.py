@@ -1,4 +1,4 @@
-"""Which licences are wanted, which is better than which, and the credit that they ask for."""
+"""Which licences are wanted, which allows more, and the credit that they ask for."""
 
 import re
 
@@ -47,6 +47,11 @@ def credit(video: Row) -> str:
         "Licence": video["license"] + _link(video["license"]),
         "Stills": f"{video['frames']:,}, named {video['key']}-*",
     }
+    if video["conflicts"]:
+        lines["Licence conflict"] = (
+            f"copies of {video['conflicts']:,} of these stills state another licence "
+            f"({', '.join(video['other_licenses'])}); check which holds before you use them"
+        )
     return "\n" + "".join(f"{label}: {one_line(text)}\n" for label, text in lines.items())
 
 

@@ -11,7 +11,13 @@ from crawler.datasets.export.columns import COLUMNS, Record
 _GROUP_ROWS = 2000
 _GROUP_BYTES = 8 * 10**6
 
-_TYPES = {str: pa.string(), int: pa.int32(), float: pa.float64(), list: pa.list_(pa.string())}
+_TYPES = {
+    str: pa.string(),
+    bool: pa.bool_(),
+    int: pa.int32(),
+    float: pa.float64(),
+    list: pa.list_(pa.string()),
+}
 _FIELDS = [(name, _TYPES[kind]) for name, kind in COLUMNS.items()]
 
 

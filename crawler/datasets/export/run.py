@@ -12,7 +12,7 @@ from crawler.datasets.export.copying import Copier
 from crawler.datasets.export.destination import SUMMARY_FILE, Destination
 from crawler.datasets.export.writers import require_packages
 from crawler.db.connection import Database, Row, Session
-from crawler.db.library import exports
+from crawler.db.library import export_copies, exports
 from crawler.db.library.exports import Scope
 from crawler.errors import InvalidInputError
 from crawler.files.shelf import Shelf
@@ -65,7 +65,18 @@ class Exporter:
             async with sql.transaction():
                 await exports.assign_sides(sql, list(self._sides.values()))
         ranks = licensing.ranks(licenses, self._filters.licenses)
-        await exports.choose_frames(sql, self._scope, self._filters, ranks)
+        await exports.choose_frames(sql, self._scope, self._filters, list(ranks))
+        await export_copies.line_up(sql, ranks)
+        await self._sift(sql)
+        await export_copies.settle(sql, keep_duplicates=self._filters.keep_duplicates)
+
+    async def _sift(self, sql: Session) -> None:
+        sieve = None
+        async for page in export_copies.pages(sql):
+            from crawler.datasets.export.sieve import Sieve  # OpenCV, which only copies need
+
+            sieve = sieve or Sieve(self._shelf)
+            await export_copies.note(sql, await in_stoppable_thread(partial(sieve.sift, page)))
 
     async def _count(self, sql: Session) -> int:
         counts = await exports.counts(sql)
@@ -110,6 +121,7 @@ class Exporter:
             async for videos in exports.video_pages(sql):
                 file.writelines(map(licensing.credit, videos))
                 self._result.videos += len(videos)
+                self._result.license_conflicts += sum(video["conflicts"] for video in videos)
 
     async def _publish(self, sql: Session, destination: Destination) -> None:
         # The dataset may be passed on, so it names no path of this machine.

@@ -100,57 +100,45 @@ async def assign_sides(tx: Sql, bounds: list[float]) -> None:
     )
 
 
-async def choose_frames(
-    sql: Sql, scope: Scope, filters: ExportFilters, license_ranks: dict[str, int]
-) -> None:
-    """Filter, and then rank each picture's copies. A licence that has no rank is not wanted."""
-    # A picture is known by its group, and by its moment, which other options may also choose.
+async def choose_frames(sql: Sql, scope: Scope, filters: ExportFilters, wanted: list[str]) -> None:
+    """Apply the filters, with `wanted` for the licences. Copies are left to `export_copies`."""
+    await sql.run(
+        """
+        CREATE TEMP TABLE export_earlier AS
+        SELECT extraction_id, position, e.video_ref, f.time_s
+          FROM exported_frames JOIN frames f USING (extraction_id, position)
+          JOIN extractions e ON e.id = extraction_id
+         WHERE scope = %(scope)s AND %(since_last)s
+        """,
+        scope=str(scope),
+        since_last=filters.since_last,
+    )
+    await sql.run("ANALYZE export_earlier")
+    # A picture is known by its moment, which other options may also choose, and by its copies.
     await sql.run(
         """
         CREATE TEMP TABLE export_frames AS
-        WITH earlier AS MATERIALIZED (
-            SELECT e.video_ref, f.time_s, c.copy_group
-              FROM exported_frames JOIN frames f USING (extraction_id, position)
-              JOIN extractions e ON e.id = extraction_id
-              LEFT JOIN frame_copies c USING (extraction_id, position)
-             WHERE scope = %(scope)s AND %(since_last)s
-        ), judged AS (
-            SELECT extraction_id, position, x.key, c.copy_group, f.sharpness,
-                   f.width * f.height AS pixels, (%(ranks)s ->> x.license)::integer AS license_rank,
-                   CASE WHEN by_moment.time_s IS NOT NULL OR by_group.copy_group IS NOT NULL
-                             THEN 'already_exported'
-                        WHEN x.unmarked THEN 'not_compared'
-                        WHEN NOT %(ranks)s ? x.license THEN 'license'
-                        WHEN least(f.width, f.height) < %(min_side)s THEN 'too_small'
-                        WHEN f.sharpness < %(min_sharpness)s THEN 'too_soft'
-                        WHEN f.text_card >= %(card)s AND NOT %(text_cards)s THEN 'text_card'
-                        WHEN x.astray THEN 'split_conflict' END AS left_out
-              FROM export_videos x JOIN frames f USING (extraction_id)
-              LEFT JOIN frame_copies c USING (extraction_id, position)
-              LEFT JOIN (SELECT DISTINCT video_ref, time_s FROM earlier) by_moment
-                     ON (by_moment.video_ref, by_moment.time_s) = (x.video_ref, f.time_s)
-              LEFT JOIN (SELECT DISTINCT copy_group FROM earlier) by_group
-                     ON by_group.copy_group = c.copy_group
-        ), ranked AS (
-            SELECT extraction_id, position, copy_group, row_number() OVER copies AS rank,
-                   first_value(frame_id(key, position)) OVER copies AS best
-              FROM judged WHERE left_out IS NULL AND copy_group IS NOT NULL
-            WINDOW copies AS (PARTITION BY copy_group ORDER BY license_rank, sharpness DESC,
-                              pixels DESC, extraction_id, position)
-        )
-        SELECT extraction_id, position, r.copy_group, rank, false AS stands_in,
-               CASE WHEN rank > 1 AND %(keep_duplicates)s THEN best END AS duplicate_of,
-               CASE WHEN rank > 1 AND NOT %(keep_duplicates)s THEN 'duplicate'
-                    ELSE left_out END AS left_out
-          FROM judged LEFT JOIN ranked r USING (extraction_id, position)
+        SELECT extraction_id, position, false AS stands_in, NULL::text AS duplicate_of,
+               CASE WHEN by_moment.time_s IS NOT NULL OR by_copy.found THEN 'already_exported'
+                    WHEN x.unmarked THEN 'not_compared'
+                    WHEN x.license <> ALL(%(wanted)s::text[]) THEN 'license'
+                    WHEN least(f.width, f.height) < %(min_side)s THEN 'too_small'
+                    WHEN f.sharpness < %(min_sharpness)s THEN 'too_soft'
+                    WHEN f.text_card >= %(card)s AND NOT %(text_cards)s THEN 'text_card'
+                    WHEN x.astray THEN 'split_conflict' END AS left_out
+          FROM export_videos x JOIN frames f USING (extraction_id)
+          LEFT JOIN (SELECT DISTINCT c.extraction_id, c.position, true AS found
+                       FROM confirmed_copies c JOIN export_earlier e
+                         ON (e.extraction_id, e.position) = (of_extraction_id, of_position)
+                    ) by_copy USING (extraction_id, position)
+          LEFT JOIN (SELECT DISTINCT video_ref, time_s FROM export_earlier) by_moment
+                 ON (by_moment.video_ref, by_moment.time_s) = (x.video_ref, f.time_s)
         """,
         **filters.model_dump(),
-        scope=str(scope),
-        ranks=license_ranks,
+        wanted=wanted,
         card=_TEXT_CARD_FROM,
     )
     await sql.run("ALTER TABLE export_frames ADD PRIMARY KEY (extraction_id, position)")
-    await sql.run("CREATE INDEX ON export_frames (copy_group) WHERE left_out = 'duplicate'")
     await sql.run("ANALYZE export_frames")
 
 
@@ -182,7 +170,10 @@ def _described(page: str) -> str:
                      FROM sightings WHERE video_ref = x.video_ref) seen
              WHERE extraction_id = ANY(array(SELECT DISTINCT extraction_id FROM page))
         )
-        SELECT *, frame_id(key, position) AS frame_id
+        SELECT *, frame_id(key, position) AS frame_id, array(
+               SELECT license FROM export_claims
+                WHERE (extraction_id, position) = (p.extraction_id, p.position) ORDER BY 1
+               ) AS other_licenses
           FROM page p JOIN provenance USING (extraction_id) LEFT JOIN LATERAL (
                SELECT path, time_s, shot, width, height, sharpness, brightness, text_card, phash,
                       start_s AS shot_start_s, end_s AS shot_end_s
@@ -208,7 +199,7 @@ async def frame_pages(sql: Sql) -> AsyncIterator[list[Row]]:
 
 
 async def replace_missing(sql: Sql, frame: Row) -> list[Row]:
-    """Leave a frame out, and return the next best copy of it, if there is one."""
+    """Leave a frame out, and return the next copy of it, if there is one."""
     await sql.run(
         """
         UPDATE export_frames SET left_out = 'missing'
@@ -219,20 +210,27 @@ async def replace_missing(sql: Sql, frame: Row) -> list[Row]:
     promotion = """
         UPDATE export_frames SET left_out = NULL, stands_in = true
          WHERE (extraction_id, position) = (
-               SELECT extraction_id, position FROM export_frames
-                WHERE copy_group = %(copy_group)s AND left_out = 'duplicate' ORDER BY rank LIMIT 1)
+               SELECT extraction_id, position
+                 FROM export_copies JOIN export_frames USING (extraction_id, position)
+                WHERE left_out = 'duplicate' AND first_turn = (
+                      SELECT first_turn FROM export_copies
+                       WHERE (extraction_id, position) = (%(extraction_id)s, %(position)s))
+                ORDER BY turn LIMIT 1)
         RETURNING *
     """
     return await sql.all(_described(promotion), **frame)
 
 
 async def video_pages(sql: Sql) -> AsyncIterator[list[Row]]:
-    """The videos that gave a frame."""
+    """The videos that gave a frame, and how many of those have copies under other licences."""
     after = 0
     while rows := await sql.all(
         f"""
-        SELECT x.*, frames FROM export_videos x, LATERAL (
-               SELECT count(*) AS frames FROM export_frames
+        SELECT x.*, given.* FROM export_videos x, LATERAL (
+               SELECT count(DISTINCT position) AS frames,
+                      count(DISTINCT position) FILTER (WHERE c.license IS NOT NULL) AS conflicts,
+                      array_remove(array_agg(DISTINCT c.license), NULL) AS other_licenses
+                 FROM export_frames LEFT JOIN export_claims c USING (extraction_id, position)
                 WHERE extraction_id = x.extraction_id AND left_out IS NULL) given
          WHERE extraction_id > %(after)s AND frames > 0 ORDER BY extraction_id LIMIT {_PAGE}
         """,
