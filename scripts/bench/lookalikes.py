@@ -16,6 +16,7 @@ FRAMES, FPS, LONGEST_SIDE = 60, 20, 480
 LEAST_CHROMA = 8  # turning the colours of a grey clip changes nothing
 EDITS = ("all colours", "an object's colour", "a small object", "a caption's number")
 SLIDE_EDITS = ("all lines", "a word", "a digit", "a line more", "a bar", "a colour", "a photo")
+FULL_SLIDE_EDITS = ("a page of text", "a large figure", "a title card")
 WORDS = "river stone market value growth early model paper signal garden winter number".split()  # noqa: SIM905
 
 Pair = tuple[str, str, Path, Path]
@@ -35,6 +36,8 @@ def pairs(clip: Path, cache_folder: Path) -> list[Pair]:
             made.append((kind, edit, [(_edited(*given) for given in side) for side in sides]))
     for edit in SLIDE_EDITS:
         made.append(("slide", edit, [_slides(frames, edit, seed, side) for side in (0, 1)]))
+    for edit in FULL_SLIDE_EDITS:
+        made.append(("slide", edit, [_full_slides(frames, edit, seed, side) for side in (0, 1)]))
     return [
         (kind, edit, *(_write(folder / f"{kind} {edit} {n}.mp4", sides[n], n) for n in (0, 1)))
         for kind, edit, sides in made
@@ -93,9 +96,8 @@ def _edited(frame: np.ndarray, edit: str, seed: int, side: int) -> np.ndarray:
     return image
 
 
-def _slides(frames: list[np.ndarray], edit: str, seed: int, side: int) -> Iterator[np.ndarray]:
-    """On a light, dark, shaded or photographic ground; a third have a speaker in a corner."""
-    chance, changed = np.random.default_rng(seed), edit if side else None
+def _template(frames: list[np.ndarray], seed: int, chance: np.random.Generator):
+    """A slide on a light, dark, shaded or photographic ground, a pen, and the colour for text."""
     ground = (
         np.full((1, 1, 3), 250, np.uint8),
         np.full((1, 1, 3), (50, 34, 28), np.uint8),
@@ -103,9 +105,31 @@ def _slides(frames: list[np.ndarray], edit: str, seed: int, side: int) -> Iterat
         frames[0] // 2,
     )[seed % 4]
     slide = Image.fromarray(cv2.resize(ground, (960, 540)))
-    pen, ink = ImageDraw.Draw(slide), "white" if seed % 2 else "black"
+    pen = ImageDraw.Draw(slide)
     pen.rectangle((0, 0, 960, 90), tuple(chance.integers(0, 150, 3).tolist()))
     pen.text((30, 20), "Results for the year", "white", ImageFont.load_default(44))
+    return slide, pen, "white" if seed % 2 else "black"
+
+
+def _full_slides(frames: list[np.ndarray], edit: str, seed: int, side: int) -> Iterator[np.ndarray]:
+    slide, pen, ink = _template(frames, seed, chance := np.random.default_rng(seed))
+    size, own = int(chance.integers(20, 56)), np.random.default_rng([seed, side])
+    if edit == "a page of text":
+        for top in range(110, 520 - size, size * 5 // 4):
+            line = " ".join(own.choice(WORDS, 260 // size))
+            pen.text((40, top), line, ink, ImageFont.load_default(size))
+    elif edit == "a title card":
+        pen.rectangle((0, 0, 960, 540), "black" if seed % 2 else "white")
+        pen.text((480, 270), WORDS[(seed + side) % 12], ink, ImageFont.load_default(2 * size), "mm")
+    else:
+        for left in range(80, 880, 100):
+            pen.rectangle((left, int(own.integers(120, 450)), left + 70, 500), (200, 120, 40))
+    return _shown(slide, frames, seed)
+
+
+def _slides(frames: list[np.ndarray], edit: str, seed: int, side: int) -> Iterator[np.ndarray]:
+    chance, changed = np.random.default_rng(seed), edit if side else None
+    slide, pen, ink = _template(frames, seed, chance)
     words, digits = chance.choice(WORDS, (2, 5, 3)), chance.permutation(10)
     lines = [" ".join(line) for line in words[int(changed == "all lines")]]
     lines[1] += f" 4{digits[int(changed == 'a digit')]}%"
@@ -118,6 +142,11 @@ def _slides(frames: list[np.ndarray], edit: str, seed: int, side: int) -> Iterat
         pen.rectangle((560 + 50 * n, 480 - size, 595 + 50 * n, 480), colour)
     photo = frames[-1][::-1, ::-1] if changed == "a photo" else frames[-1]
     slide.paste(Image.fromarray(cv2.resize(photo, (200, 140))), (640, 130))
+    return _shown(slide, frames, seed)
+
+
+def _shown(slide: Image.Image, frames: list[np.ndarray], seed: int) -> Iterator[np.ndarray]:
+    """At one of two sizes. A third have a speaker in a corner."""
     image = cv2.resize(np.asarray(slide), (960, 540) if seed % 5 < 2 else (640, 360), None, 0, 0, 3)
     width, height = image.shape[1] // 5, image.shape[0] // 4
     for frame in frames[:24]:

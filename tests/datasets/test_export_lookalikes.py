@@ -18,16 +18,29 @@ BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 RED, GREEN, GREY = (200, 40, 40), (40, 120, 40), (88, 88, 88)  # all the same in grey
 
 
-def slide(*lines, ground=WHITE, ink=BLACK, page="", bar=100, speaker=None):
+def slide(*lines, ground=WHITE, ink=BLACK, number="", bar=100, speaker=None):
     image = np.full((*SIZE[::-1], 3), ground, np.uint8)
     cv2.rectangle(image, (0, 0), (480, 50), (0, 0, 128), cv2.FILLED)
     cv2.rectangle(image, (330, 180 - bar), (440, 180), (255, 165, 0), cv2.FILLED)
     for n, line in enumerate(["Results", *lines]):
         cv2.putText(image, line, (20, 35 + 48 * n), 0, 0.6, ink if n else WHITE, 1, cv2.LINE_AA)
-    cv2.putText(image, page, (450, 258), 0, 0.5, ink, 1, cv2.LINE_AA)
+    cv2.putText(image, number, (450, 258), 0, 0.5, ink, 1, cv2.LINE_AA)
     if speaker is not None:
         image[-70:, -120:] = np.roll(scene(5, (120, 70)), speaker, axis=1)
     return image
+
+
+def page(words):
+    image = slide(bar=0)
+    for n in range(11):
+        cv2.putText(
+            image, (words * 4)[n : n + 55], (10, 70 + 18 * n), 0, 0.55, BLACK, 1, cv2.LINE_AA
+        )
+    return image
+
+
+def card(word):
+    return cv2.putText(np.zeros((*SIZE[::-1], 3), np.uint8), word, (190, 140), 0, 0.9, WHITE, 2)
 
 
 def street(colour=None, *, radius=60, pan=0):
@@ -53,9 +66,11 @@ def watermarked(image):
 DARK = {"ground": (20, 24, 40), "ink": WHITE}
 DIFFERENT = {
     "all lines": (slide("Quicksort", "Heaps"), slide("Dijkstra", "Flows")),
+    "a page of text": (page("river stone market value "), page("growth of early paper ")),
+    "a title card": (card("Spring"), card("Winter")),
     "a digit": (slide("Sales rose 43%"), slide("Sales rose 48%")),
     "a digit, at half the size": (slide("Sales rose 41%"), smaller(slide("Sales rose 40%"))),
-    "a page number": (slide("Sales", page="3", **DARK), slide("Sales", page="8", **DARK)),
+    "a page number": (slide("Sales", number="3", **DARK), slide("Sales", number="8", **DARK)),
     "a last line": (slide("a", "b", "c", **DARK), slide("a", "b", "c", "and more", **DARK)),
     "a bar": (slide("Sales"), slide("Sales", bar=80)),
     "a word beside a speaker": (slide("It rose", speaker=0), slide("It fell", speaker=4)),

@@ -21,13 +21,17 @@ from crawler.datasets.copies.motion import Motion
 from crawler.datasets.copies.watermarks import VISIBLE_LEVELS, watermarks
 from crawler.keyframes.arrays import Image
 
-LEAST_LIKENESS = 0.2
+LEAST_LIKENESS = 0.3
+# Below this likeness things have come into view, and bring colours of their own.
+SAME_VIEW, NEW_VIEW_SLACK = 0.9, 1.5
 # Limits, in levels. The first is for the mean of the picture, and the others for its worst spot.
 TINT, MOVING_COLOUR, RESTING_COLOUR = 4, 30, 8
 DETAIL, DETAIL_IF_CLEAN = 44, 22
 # Coding errs most at strong edges and in strong colours, by up to these shares of them.
 EDGE_ERROR, COLOUR_ERROR = 0.3, 0.15
 LEAST_EDGE = 20
+# On a card, all the edges may be those of other words. Only motion allows it more noise than this.
+MOST_NOISE_ON_CARD, EXPLAINED_BY_MOTION = 3, 0.35
 # Scalers and encoders spoil this share at the rim.
 RIM = 0.015
 # The sharper picture is blurred by whichever of these makes the two most alike.
@@ -36,44 +40,48 @@ BLURS = (0.7, 1, 1.5, 2.2)
 
 def same_picture(first: Picture, second: Picture) -> bool:
     own, other = matched(first, second)
-    sketches = sketch(own), sketch(other)
-    motion = Motion(sketches[0][..., 0], sketches[1][..., 0])
+    motion = Motion(own[..., 0], other[..., 0])
+    if motion.likeness < LEAST_LIKENESS or motion.is_rewritten():
+        return False
     # Video keeps colour at half size, so that of a small picture is coarse.
-    colours = [
-        blurred(s[..., 1:], max(1, 2.5 * SKETCH_SIDE / side_of(own))) - 128 for s in sketches
-    ]
-    if motion.likeness() < LEAST_LIKENESS or _differ_in_motion(colours[0], colours[1], motion):
+    grain = max(1, 2.5 * SKETCH_SIDE / side_of(own))
+    own_colours, other_colours = (blurred(sketch(i)[..., 1:], grain) - 128 for i in (own, other))
+    if _differ_in_motion(own_colours, other_colours, motion):
         return False
     if not (at_rest := motion.is_at_rest()).any():
         return True
-    recoloured = np.maximum(*_new_colours(colours[0], colours[1], 5))
-    return not _differ_at_rest(own[..., 0], other[..., 0], recoloured, at_rest, motion.is_plain)
+    recoloured = np.maximum(*_new_colours(own_colours, other_colours, 5))
+    return not _differ_at_rest(own[..., 0], other[..., 0], recoloured, at_rest, motion)
 
 
 def _differ_in_motion(own: Image, other: Image, motion: Motion) -> bool:
     """Whatever moved has to keep its colour."""
-    moved = _new_colours(own, followed(other, motion.steps), 9)
+    moved = np.maximum(*_new_colours(own, followed(other, motion.steps), 9))
     # The flow follows grey only, so a colour that stayed in place agrees too.
     unmoved = most_around(np.maximum(*_new_colours(own, other, 9)), 9)
-    spots = least_around(np.minimum(np.maximum(*moved), unmoved) * motion.is_followed(), 7)
-    return bool(np.mean(moved) > TINT or spots.max() > MOVING_COLOUR)
+    spots = least_around(np.minimum(moved, unmoved) * motion.is_followed(), 7)
+    tint = np.mean(_new_colours(own, other, 21))
+    slack = 1 if motion.likeness >= SAME_VIEW else NEW_VIEW_SLACK
+    return bool(tint > slack * TINT or spots.max() > slack * MOVING_COLOUR)
 
 
 def _differ_at_rest(
-    own: Image, other: Image, recoloured: Image, at_rest: Image, is_plain: bool
+    own: Image, other: Image, recoloured: Image, at_rest: Image, motion: Motion
 ) -> bool:
     own, other = _equally_sharp(own, other)
-    marks = watermarks(own, other, is_plain=is_plain)
+    marks = watermarks(own, other, is_plain=motion.is_plain)
     change, contrast = np.abs(own - other) - marks, np.minimum(edges(own, 5), edges(other, 5))
-    # What most of the shared edges differ by is the noise of coding.
+    counted = cv2.resize(at_rest.view(np.uint8), own.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    # What most of the shared edges differ by is the noise of coding, or slight motion.
     at_edges = change[contrast > LEAST_EDGE]
     noise, worst_noise = np.percentile(at_edges, (50, 95)) if at_edges.size else (0, 0)
+    if motion.is_plain and motion.share_explained() < EXPLAINED_BY_MOTION:
+        noise = min(noise, MOST_NOISE_ON_CARD)
     most_detail = min(DETAIL + 6 * noise, DETAIL_IF_CLEAN + 4.5 * worst_noise)
 
     rim = max(2, round(RIM * side_of(own)))
-    counted = cv2.resize(at_rest.view(np.uint8), own.shape[::-1], interpolation=cv2.INTER_NEAREST)
     detail = ((change - EDGE_ERROR * contrast) * counted)[rim:-rim, rim:-rim]
-    unmarked = most_around(sketch((marks > VISIBLE_LEVELS).astype(np.float32)), 5) == 0
+    unmarked = most_around(sketch(marks > VISIBLE_LEVELS), 5) == 0
     colour = recoloured * (at_rest & unmarked)
     return bool(detail.max() > most_detail or colour.max() > RESTING_COLOUR + 4 * noise)
 

@@ -20,9 +20,10 @@ def resized(image: Image, size: tuple[int, int]) -> Image:
 
 
 def sketch(image: Image) -> Image:
-    """At the one scale at which colour and motion are judged."""
+    """At the one scale at which colour and motion are judged. A mask gives shares."""
     height, width = (round(n * SKETCH_SIDE / side_of(image)) for n in image.shape[:2])
-    return resized(image, (max(32, width), max(32, height)))
+    levels = image.astype(np.float32) if image.dtype == bool else image
+    return resized(levels, (max(32, width), max(32, height)))
 
 
 def blurred(image: Image, sigma: float) -> Image:

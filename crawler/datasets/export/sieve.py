@@ -67,7 +67,12 @@ class Sieve:
         """A witness is of use only where its licence is news."""
         if still["role"] == "witness":
             return [first for first in self._firsts if first.claim_of(still) not in first.claims]
-        return list(self._firsts) if still["role"] == "wanted" else []
+        # Groups merge, but what one extraction chose twice was asked for twice.
+        return [
+            first
+            for first in self._firsts
+            if still["role"] == "wanted" and first.still["extraction_id"] != still["extraction_id"]
+        ]
 
     def _place(self, still: Row, picture: Picture) -> _First | None:
         nearest = heapq.nsmallest(
