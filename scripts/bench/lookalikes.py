@@ -1,5 +1,6 @@
 """Makes pairs of videos that look alike in small and grey, and show different pictures."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -28,7 +29,7 @@ def pairs(clip: Path, cache_folder: Path) -> list[Pair]:
     folder = cache_folder / clip.stem / "lookalikes"
     folder.mkdir(parents=True, exist_ok=True)
     frames, made = _opening(clip), []
-    middle, seed = frames[len(frames) // 2], sum(clip.name.encode())
+    middle, seed = frames[len(frames) // 2], zlib.crc32(clip.name.encode())
     is_grey = np.abs(_ycc(middle)[..., 1:] - 128).max(axis=2).mean() < LEAST_CHROMA
     for kind, footage in (("moving", frames), ("held", [middle] * FRAMES)):
         for edit in EDITS[int(is_grey) :]:
@@ -120,7 +121,8 @@ def _full_slides(frames: list[np.ndarray], edit: str, seed: int, side: int) -> I
             pen.text((40, top), line, ink, ImageFont.load_default(size))
     elif edit == "a title card":
         pen.rectangle((0, 0, 960, 540), "black" if seed % 2 else "white")
-        pen.text((480, 270), WORDS[(seed + side) % 12], ink, ImageFont.load_default(2 * size), "mm")
+        title = f"{WORDS[(seed + side) % 12]} {own.integers(1000)}"
+        pen.text((480, 270), title, ink, ImageFont.load_default(2 * size), "mm")
     else:
         for left in range(80, 880, 100):
             pen.rectangle((left, int(own.integers(120, 450)), left + 70, 500), (200, 120, 40))

@@ -47,6 +47,7 @@ def sides(result):
     return {row["video_id"]: row["split"] for row in rows(result)}
 
 
+@pytest.mark.slow
 def test_the_earliest_publication_that_passes_the_filters_is_credited(stock, export):
     def publish(name, year, spdx, collection="c", **still):
         facts = {"license": spdx, "published_at": year and f"{year}-01-01Z"}

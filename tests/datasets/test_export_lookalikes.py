@@ -173,6 +173,11 @@ def test_the_work_for_a_still_does_not_grow_with_its_group(publish, export, monk
     assert len(compared) <= 3 * 40
 
 
+def test_one_extraction_keeps_its_own_repeats(stack, export):
+    Stock(stack).video("a", {"group": 1}, {"group": 1})
+    assert export()["a"]["shot"] == 1
+
+
 def test_a_damaged_still_stands_for_no_other(stack, publish, export):
     publish("damaged", smaller(street()))
     publish("whole", smaller(street()))

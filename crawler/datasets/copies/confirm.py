@@ -32,6 +32,8 @@ EDGE_ERROR, COLOUR_ERROR = 0.3, 0.15
 LEAST_EDGE = 20
 # On a card, all the edges may be those of other words. Only motion allows it more noise than this.
 MOST_NOISE_ON_CARD, EXPLAINED_BY_MOTION = 3, 0.35
+# In footage, what is smaller than this share of the side is a spark, a star or a raindrop.
+SPECK = 0.01
 # Scalers and encoders spoil this share at the rim.
 RIM = 0.015
 # The sharper picture is blurred by whichever of these makes the two most alike.
@@ -69,7 +71,7 @@ def _differ_at_rest(
     own: Image, other: Image, recoloured: Image, at_rest: Image, motion: Motion
 ) -> bool:
     own, other = _equally_sharp(own, other)
-    marks = watermarks(own, other, is_plain=motion.is_plain)
+    marks = watermarks(own, other)
     change, contrast = np.abs(own - other) - marks, np.minimum(edges(own, 5), edges(other, 5))
     counted = cv2.resize(at_rest.view(np.uint8), own.shape[::-1], interpolation=cv2.INTER_NEAREST)
     # What most of the shared edges differ by is the noise of coding, or slight motion.
@@ -83,7 +85,8 @@ def _differ_at_rest(
     detail = ((change - EDGE_ERROR * contrast) * counted)[rim:-rim, rim:-rim]
     unmarked = most_around(sketch(marks > VISIBLE_LEVELS), 5) == 0
     colour = recoloured * (at_rest & unmarked)
-    return bool(detail.max() > most_detail or colour.max() > RESTING_COLOUR + 4 * noise)
+    speck = 0 if motion.is_plain else (SPECK * side_of(own)) ** 2
+    return bool((detail > most_detail).sum() > speck or colour.max() > RESTING_COLOUR + 4 * noise)
 
 
 def _equally_sharp(own: Image, other: Image) -> tuple[Image, Image]:

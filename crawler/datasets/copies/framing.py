@@ -64,7 +64,7 @@ def _common_frame(first: Picture, second: Picture) -> tuple[Box, Box]:
         own, other = (resized(crop(p.image[..., 0], box), THUMBNAIL_SIZE) for p, box in pairs)
         # Bars always agree, so they must not dilute the difference.
         dilution = max(math.prod(box[2:]) / math.prod(p.content_box[2:]) for p, box in pairs)
-        return cv2.norm(own, other, cv2.NORM_L1) * dilution**2
+        return float(cv2.absdiff(own, other).mean() / (own.std() + other.std() + 1) * dilution**2)
 
     choices = [(first.content_box, second.content_box)]
     choices += [(box, fitting) for box in first.boxes for fitting in _shaped_like(box, second)]

@@ -22,6 +22,8 @@ LEFT_BY_MOTION, LEAST_STEP = 0.75, 0.3
 FLAT_SHARE, GROUND_SHARE = 0.5, 0.4
 # Any other is in motion all over, once so much of it has changed, or has moved.
 CHANGED_SHARE, MOVED_SHARE = 0.15, 0.02
+# Even a plain one is, if more moved than a speaker takes up, and the flow explains nearly all.
+PANNED_SHARE, EXPLAINED_BY_PAN = 0.07, 0.8
 # Shares of a neighbourhood that moved: enough to be sure, and enough once something else is sure.
 NEIGHBOURHOOD, SURE_SHARE, LIKELY_SHARE = 25, 0.1, 0.02
 # On a slide, only a part that is less flat than this can be footage, such as a speaker.
@@ -69,7 +71,8 @@ class Motion:
         """Other text changes its strokes strongly, and the ground between them not at all."""
         strong = mean_around(sketch(self._fine_change > STRONG_CHANGE), 7) > 0.12
         between = mean_around(sketch(self._fine_change <= CHANGE), 7) > 0.25
-        written = strong & between & self._is_left(0.5)
+        outlasts_blur = mean_around(self._change, 7) > CHANGE
+        written = strong & between & outlasts_blur & self._is_left(0.5)
         return bool(written.sum() > REWRITTEN_SHARE * (strong.sum() + FEW_PIXELS))
 
     def is_followed(self) -> Image:
@@ -87,6 +90,8 @@ class Motion:
         changed = self._change > CHANGE
         moved = changed & (np.linalg.norm(self.steps, axis=2) > LEAST_STEP)
         moved &= ~self._is_left(LEFT_BY_MOTION)
+        if moved.mean() > PANNED_SHARE and self.share_explained() > EXPLAINED_BY_PAN:
+            return np.zeros(moved.shape, bool)
         if self.is_plain:
             moved &= mean_around(self._flat, NEIGHBOURHOOD) < FOOTAGE_FLAT_SHARE
         elif changed.mean() > CHANGED_SHARE or moved.mean() > MOVED_SHARE:

@@ -11,11 +11,11 @@ from crawler.keyframes.arrays import Image
 CORNER_HEIGHT, CORNER_WIDTH = 0.22, 0.4
 SHORTEST_NAME, THICKEST_STROKE = 0.06, 0.08
 VISIBLE_LEVELS = 12
-# A slide's own text may reach a corner, so beyond this margin a mark on one has to be faint.
+# A slide's own text may reach a corner, so beyond this margin a mark has to be faint.
 MARGIN, MOST_OPACITY = 0.12, 0.6
 
 
-def watermarks(own: Image, other: Image, *, is_plain: bool) -> Image:
+def watermarks(own: Image, other: Image) -> Image:
     """How many levels of the difference between two grey pictures a watermark accounts for."""
     levels, side = np.zeros_like(own), side_of(own)
     height, width = round(len(own) * CORNER_HEIGHT), round(own.shape[1] * CORNER_WIDTH)
@@ -28,9 +28,8 @@ def watermarks(own: Image, other: Image, *, is_plain: bool) -> Image:
         if _is_lettering(marked, bare, light > VISIBLE_LEVELS, side):
             stroke = max(7, THICKEST_STROKE * side)
             found[:] = light - most_around(least_around(light, stroke), stroke)
-            if is_plain:
-                inner = round(len(own) * MARGIN)
-                found[inner:][(light > MOST_OPACITY * (255 - bare))[inner:]] = 0
+            inner = round(len(own) * MARGIN)
+            found[inner:][(light > MOST_OPACITY * (255 - bare))[inner:]] = 0
     return levels
 
 
