@@ -38,7 +38,7 @@ class Frame(StoredKeyframe):
     title: str | None
     creator: str | None
     license: str
-    url: ShownUrl | None = Field(description="The video's page, at this moment where the site can")
+    url: str | None = Field(description="The video's page, at this moment where the site can")
     copy_group: int | None = Field(description="Shared by copies of one still; it may change")
 
 

@@ -2,8 +2,6 @@
 
 from pydantic import BaseModel, Field
 
-from crawler.models.results import ShownUrl
-
 
 class Match(BaseModel):
     platform: str
@@ -11,7 +9,7 @@ class Match(BaseModel):
     title: str | None
     time_s: float = Field(description="The moment that looks most like the picture")
     likeness: float = Field(description="From 0.8 to 1, which is the same picture")
-    url: ShownUrl | None = Field(description="The video's page, at this moment where the site can")
+    url: str | None = Field(description="The video's page, at this moment where the site can")
     frame_id: str = Field(description="The still nearest to this moment")
 
 

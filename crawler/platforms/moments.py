@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from crawler.text.credentials import without_credentials
 from crawler.urls import is_on
 
 _PARAMETERS = {
@@ -17,7 +18,7 @@ def moment_url(url: str | None, time_s: float) -> str | None:
     """Where a site has no way of its own, this adds the media fragment that browsers know."""
     if url is None:
         return None
-    parts = urlsplit(url)
+    parts = urlsplit(without_credentials(url))
     name = next((name for site, name in _PARAMETERS.items() if is_on(url, site)), None)
     if name := name or ("start" if parts.path.startswith(_PEERTUBE_PATHS) else None):
         kept = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if pair[0] != name]

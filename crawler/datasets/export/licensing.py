@@ -6,6 +6,7 @@ from crawler.db.connection import Row
 from crawler.db.library.videos import LOCAL
 from crawler.models.licenses import UNKNOWN, license_matches
 from crawler.text import one_line
+from crawler.text.credentials import without_credentials
 
 ATTRIBUTION_FILE = "ATTRIBUTION.txt"
 ATTRIBUTION_HEADING = """\
@@ -43,7 +44,7 @@ def credit(video: Row) -> str:
     lines = {
         "Title": video["title"] or UNKNOWN,
         "Creator": video["creator"] or UNKNOWN,
-        "Source": video["url"] or _source_without_page(video),
+        "Source": without_credentials(video["url"] or "") or _source_without_page(video),
         "Licence": video["license"] + _link(video["license"]),
         "Stills": f"{video['frames']:,}, named {video['key']}-*",
     }
