@@ -14,7 +14,7 @@ if TYPE_CHECKING:
         PermanentError,
         ServiceUnavailableError,
     )
-    from crawler.keyframes.standalone import extract_keyframes
+    from crawler.media.keyframes.standalone import extract_keyframes
     from crawler.models.catalog import (
         CatalogVideo,
         Collection,
@@ -132,7 +132,7 @@ _MODULE_OF = {
     "VideoList": "models.catalog",
     "Watch": "models.watches",
     "WatchList": "models.watches",
-    "extract_keyframes": "keyframes.standalone",
+    "extract_keyframes": "media.keyframes.standalone",
 }
 
 

@@ -1,6 +1,6 @@
 """Every failure that framecrawl can explain, named by what happens next."""
 
-from crawler.text import one_line, redact
+from crawler.util.text import one_line, redact
 
 
 class FramecrawlError(Exception):

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from crawler.concurrency import task_group
+from crawler.util.concurrency import task_group
 
 
 async def fail_after(turns):

@@ -11,15 +11,15 @@ from urllib.parse import unquote
 from arq.connections import RedisSettings
 from arq.worker import func
 
-from crawler import dispatch
+from crawler.db.catalog import mounts
 from crawler.db.connection import Session, connect
-from crawler.db.library import mounts
 from crawler.db.migrate import migrate
-from crawler.files.library import Library
+from crawler.jobs import dispatch
 from crawler.local.services import Services, open_services
 from crawler.models.requests import JobType
 from crawler.models.status import QUEUE_OF
 from crawler.settings import load_settings
+from crawler.storage.layout import Storage
 from workers.queue_client import queue_client
 from workers.worker import Worker
 
@@ -29,15 +29,15 @@ _DRAIN_S: dict[JobType, int] = {"crawl": 0, "extract": 10, "full": 0}
 
 def settings_class(name: str, job_type: JobType) -> type:
     settings = load_settings()
-    library = Library(settings)
+    storage = Storage(settings)
     services = open_services(settings, notify=lambda line: print(line, file=sys.stderr))
     atexit.register(services.close)
     with ThreadPoolExecutor(1) as elsewhere:  # the importer may be inside an event loop
-        elsewhere.submit(asyncio.run, _prepare(services, library)).result()
+        elsewhere.submit(asyncio.run, _prepare(services, storage)).result()
     if job_type != "extract":
-        library.videos.prepare()
+        storage.videos.prepare()
     if job_type != "crawl":
-        library.frames.prepare()
+        storage.frames.prepare()
     # arq would announce every job in plain text, partly before `Worker.start` sets up logging.
     logging.getLogger("arq.worker").addFilter(_is_trouble)
     worker = Worker(job_type, settings, services)
@@ -69,11 +69,11 @@ def settings_class(name: str, job_type: JobType) -> type:
     return type(name, (), attributes)
 
 
-async def _prepare(services: Services, library: Library) -> None:
+async def _prepare(services: Services, storage: Storage) -> None:
     await migrate(services.database_url)
-    if library.mount:
+    if storage.mount:
         async with connect(services.database_url) as connection:
-            await mounts.recognise(Session(connection), library)
+            await mounts.recognise(Session(connection), storage)
     if "--check" in sys.argv:  # arq would answer a queue that it cannot use with a traceback
         dispatcher = dispatch.Dispatcher(services.redis_url)
         try:

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 
-from crawler.concurrency import carry_on_after_cancel, task_group
 from crawler.db.queue import holds, leases
 from crawler.errors import (
     DatabaseUnwritableError,
@@ -14,12 +13,13 @@ from crawler.errors import (
     StatementFailedError,
     TransientError,
 )
-from crawler.logs.events import log
-from crawler.pipeline.context import JobContext, Resources
-from crawler.pipeline.jobs import JOBS
-from crawler.pipeline.politeness import backoff_s
-from crawler.pipeline.turns import Turn
-from crawler.processes.link import explained
+from crawler.jobs.context import JobContext, Resources
+from crawler.jobs.crawl.politeness import backoff_s
+from crawler.jobs.full import JOBS
+from crawler.jobs.turns import Turn
+from crawler.util.concurrency import carry_on_after_cancel, task_group
+from crawler.util.logs.events import log
+from crawler.util.processes.link import explained
 
 _HEARTBEAT_S = 1.0
 _RETRY_S = 0.3

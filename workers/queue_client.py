@@ -10,7 +10,7 @@ from arq.connections import ArqRedis
 from redis.asyncio.client import Pipeline
 from redis.exceptions import RedisError, WatchError
 
-from crawler import dispatch
+from crawler.jobs import dispatch
 
 _TIMEOUT_S = 2
 _OUTAGE = (RedisError, OSError)

@@ -5,16 +5,16 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from crawler.datasets.housekeeping.files import delete_taken
+from crawler.catalog.housekeeping.files import delete_taken
+from crawler.db.catalog import pending_files
 from crawler.db.crawls import watches
-from crawler.db.library import arrivals
 from crawler.db.queue import holds, leases, pacing, webhooks, workers
 from crawler.errors import RowTooLargeError, ServiceUnavailableError, StatementFailedError
-from crawler.logs.events import log
+from crawler.events.messages import write_up
+from crawler.jobs.context import Resources
+from crawler.jobs.watches import fire_if_due
 from crawler.models.status import QUEUE_OF
-from crawler.pipeline.context import Resources
-from crawler.watches.firing import fire_if_due
-from crawler.webhooks.messages import write_up
+from crawler.util.logs.events import log
 
 _JOBS_PER_QUEUE = 500
 _HEAD_OF_QUEUE = 100
@@ -88,9 +88,9 @@ async def _discard_ended_attempts(resources: Resources) -> None:
 
 
 async def _remove_abandoned_files(resources: Resources) -> None:
-    library = resources.library
+    storage = resources.storage
     # Listed before asking who runs: the other order could hit an attempt that just began.
-    if staged := library.videos.staged() | library.frames.staged():
+    if staged := storage.videos.staged() | storage.frames.staged():
         running = await leases.running_attempts(resources.db)
         for folder, owner in staged.items():
             if owner not in running:
@@ -100,7 +100,7 @@ async def _remove_abandoned_files(resources: Resources) -> None:
 async def _delete_files_without_rows(resources: Resources) -> None:
     for _ in range(_FILES_PER_SWEEP):
         async with resources.db.transaction() as tx:
-            if (arrival := await arrivals.take_abandoned(tx)) is None:
+            if (pending := await pending_files.take_abandoned(tx)) is None:
                 return
-            if refusal := await delete_taken(tx, resources.library, [arrival]):
+            if refusal := await delete_taken(tx, resources.storage, [pending]):
                 log.warning("chore.failed", error=str(refusal))

@@ -8,18 +8,18 @@ import secrets
 import socket
 from collections.abc import Awaitable, Callable
 
-from crawler.concurrency import carry_on_after_cancel
 from crawler.db.connection import Database
 from crawler.db.queue import leases, workers
-from crawler.dispatch import Dispatcher
 from crawler.errors import FramecrawlError, ServiceUnavailableError, StatementFailedError
+from crawler.events.delivery import deliver_due
+from crawler.jobs.context import Resources
+from crawler.jobs.dispatch import Dispatcher
+from crawler.jobs.turns import Turn
 from crawler.local.services import Services, open_services
-from crawler.logs.events import configure_logging, log
 from crawler.models.requests import JobType
-from crawler.pipeline.context import Resources
-from crawler.pipeline.turns import Turn
 from crawler.settings import Settings
-from crawler.webhooks.delivery import deliver_due
+from crawler.util.concurrency import carry_on_after_cancel
+from crawler.util.logs.events import configure_logging, log
 from workers import reconciler
 from workers.attempt import run_attempt
 

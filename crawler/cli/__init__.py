@@ -11,7 +11,7 @@ import logging
 import sys
 
 from crawler.errors import FramecrawlError
-from crawler.text import printable
+from crawler.util.text import printable
 
 
 def main() -> None:

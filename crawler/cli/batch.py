@@ -13,13 +13,13 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from crawler.concurrency import task_group, usable_cores
 from crawler.errors import FramecrawlError, InvalidInputError, PermanentError
-from crawler.files.folders import expand_folders, make_folder
-from crawler.keyframes.output.folders import Folders, drafting_in, folder_name
-from crawler.processes.link import explained
-from crawler.processes.pool import ProcessPool
-from crawler.text import plural, printable
+from crawler.media.keyframes.output.folders import Folders, drafting_in, folder_name
+from crawler.storage.folders import expand_folders, make_folder
+from crawler.util.concurrency import task_group, usable_cores
+from crawler.util.processes.link import explained
+from crawler.util.processes.pool import ProcessPool
+from crawler.util.text import plural, printable
 
 Result = dict[str, Any]
 
@@ -29,7 +29,7 @@ def extract_files(
 ) -> int:
     """Return the exit code."""
     files = expand_folders(paths)
-    with closing(ProcessPool("crawler.keyframes.tasks")) as pool:
+    with closing(ProcessPool("crawler.media.keyframes.tasks")) as pool:
         batch = _Batch(pool, options, timeout_s, as_json)
         asyncio.run(batch.run(files, out))
     if batch.stills and not as_json:

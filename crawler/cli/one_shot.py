@@ -5,14 +5,14 @@ import time
 from typing import Any
 
 from crawler.cli.running import require_services
-from crawler.cli.stand_ins import StandIns
+from crawler.cli.temporary_workers import TemporaryWorkers
 from crawler.cli.views import console
 from crawler.cli.waiting import announce, follow
 from crawler.client.asynchronous import AsyncClient
 from crawler.client.wording import webhook_state
-from crawler.concurrency import carry_on_after_cancel, task_group
 from crawler.local.fleet import Fleet, default_extract_workers
 from crawler.models.requests import JobRequest, JobType, parse_request
+from crawler.util.concurrency import carry_on_after_cancel, task_group
 
 _WEBHOOK_PATIENCE_S = 25
 
@@ -29,7 +29,7 @@ async def run_to_the_end(
         try:
             async with task_group() as group:
                 cover = group.create_task(
-                    StandIns(client, fleet, needed, console.note).keep_covered()
+                    TemporaryWorkers(client, fleet, needed, console.note).keep_covered()
                 )
                 code = await follow(client, job_ids)
                 cover.cancel()

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from crawler.errors import InvalidInputError
-from crawler.urls import looks_like_url
+from crawler.util.urls import looks_like_url
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on stdout.")]
 Wait = Annotated[bool, typer.Option("--wait", help="Show progress until the work has finished.")]

@@ -7,10 +7,10 @@ from crawler.cli.running import exit_code
 from crawler.cli.views import console, jobs
 from crawler.cli.views.progress import progress_display
 from crawler.client.asynchronous import AsyncClient
-from crawler.concurrency import task_group
 from crawler.errors import ServiceUnavailableError
 from crawler.models.results import Submission
 from crawler.models.status import ExtractProgress, Progress
+from crawler.util.concurrency import task_group
 
 _WARN_AFTER_S = 3
 

@@ -8,19 +8,17 @@ from contextlib import asynccontextmanager, closing, suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from crawler.client import retrying, submitting
 from crawler.client.browsing import Browsing
 from crawler.client.copies import CopyDetection
 from crawler.client.exporting import Exporting
 from crawler.client.housekeeping import Housekeeping
-from crawler.client.reading import JobReader, checked_limit, paged, parse_cursor
 from crawler.client.watching import Watching
 from crawler.db.health import require_writable
 from crawler.db.queue import jobs, pacing, retries, workers
 from crawler.db.views import reports
 from crawler.errors import FramecrawlError, InvalidInputError, ServiceUnavailableError
-from crawler.files.folders import expand_folders
-from crawler.files.user_files import require_readable
+from crawler.jobs import retrying, submitting
+from crawler.jobs.reading import JobReader, checked_limit, paged, parse_cursor
 from crawler.models.checks import Check
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.plans import plan_crawl
@@ -28,10 +26,12 @@ from crawler.models.preview import Preview
 from crawler.models.requests import JobRequest, JobType, parse_request
 from crawler.models.results import Job, JobList, JobOverview, JobStatus, Submission
 from crawler.models.status import QUEUE_OF, ExtractProgress, PlatformProgress, Progress, Status
-from crawler.text import one_line, plural
+from crawler.storage.folders import expand_folders
+from crawler.storage.user_files import require_readable
+from crawler.util.text import one_line, plural
 
 if TYPE_CHECKING:
-    from crawler.pipeline.context import Context
+    from crawler.jobs.context import Context
 
 _POLL_S = 0.2
 _log = logging.getLogger("framecrawl")
@@ -52,14 +52,14 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         """Like `submit`, but return every job that the request stands for."""
         parsed = submitting.parsed_with_warnings(request)
         submissions, wake_ups = await submitting.submit(
-            await self._database(), self.settings, self._library, parsed
+            await self._database(), self.settings, self._storage, parsed
         )
         await self._wake(wake_ups)
         return submissions
 
     async def preview(self, request: JobRequest | Mapping[str, Any]) -> Preview:
         """Search now, from this process, and return what the crawl would fetch. No job is made."""
-        from crawler.pipeline.preview import preview
+        from crawler.jobs.crawl.preview import preview
 
         if (parsed := submitting.parsed_with_warnings(request)).source:
             raise InvalidInputError("Only a crawl has a dry run; an extract job fetches nothing.")
@@ -99,7 +99,7 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         """One job and its children. A list stops at 1,000 entries, unless `whole`."""
         async with (await self._database()).snapshot() as sql:
             await jobs.get(sql, job_id)
-            return await JobReader(sql, self._library, cursor=cursor, whole=whole).read(job_id)
+            return await JobReader(sql, self._storage, cursor=cursor, whole=whole).read(job_id)
 
     async def lineage(self, job_id: str, *, cursor: str | None = None, whole: bool = False) -> Job:
         """The tree that a job belongs to, from its root."""
@@ -188,8 +188,8 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         urls: Sequence[str] = (),
     ) -> list[Check]:
         """Check what a crawl depends on. `live` also tries the platforms and URLs for real."""
-        from crawler.doctor import access, machine, services
-        from crawler.doctor.live import try_platforms
+        from crawler.client.doctor import access, machine, services
+        from crawler.client.doctor.live import try_platforms
 
         names = [name for names in platforms for name in names.split(",")]
         trial = parse_request(
@@ -242,7 +242,7 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
     @asynccontextmanager
     async def _crawling(self) -> AsyncIterator["Context"]:
         """What a worker has, for reaching sites from this process under the shared limits."""
-        from crawler.pipeline.context import Context, Resources
+        from crawler.jobs.context import Context, Resources
 
         with closing(Resources(self.settings, await self._database(), self._queue())) as resources:
             yield Context(resources)

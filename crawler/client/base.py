@@ -5,17 +5,17 @@ import logging
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Self
 
+from crawler.db.catalog import mounts
 from crawler.db.connection import Database
-from crawler.db.library import mounts
 from crawler.db.migrate import migrate
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ServiceUnavailableError
-from crawler.files.library import Library
 from crawler.local.services import open_services
 from crawler.settings import Settings, load_settings
+from crawler.storage.layout import Storage
 
 if TYPE_CHECKING:
-    from crawler.dispatch import Dispatcher
+    from crawler.jobs.dispatch import Dispatcher
 
 _log = logging.getLogger("framecrawl")
 # The pool would report each failed connection; an outage arrives once, as our own error.
@@ -25,7 +25,7 @@ logging.getLogger("psycopg.pool").addHandler(logging.NullHandler())
 class Connected:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings()
-        self._library = Library(self.settings)
+        self._storage = Storage(self.settings)
         self._opening = asyncio.Lock()
         self._cleanup = AsyncExitStack()
         self._db: Database | None = None
@@ -66,7 +66,7 @@ class Connected:
                     db = Database(services.database_url, on_silence=self._revive_services)
                     await db.open()
                     opened.push_async_callback(db.close)
-                    await mounts.recognise(db, self._library)
+                    await mounts.recognise(db, self._storage)
                     self._db, self._redis_url = db, services.redis_url
                     self._cleanup = opened.pop_all()
             return self._db
@@ -77,7 +77,9 @@ class Connected:
 
     def _queue(self) -> "Dispatcher":
         if self._dispatcher is None:
-            from crawler.dispatch import Dispatcher  # arq is slow to import, and reads need none
+            from crawler.jobs.dispatch import (
+                Dispatcher,  # arq is slow to import, and reads need none
+            )
 
             self._dispatcher = Dispatcher(self._redis_url)
             self._cleanup.push_async_callback(self._dispatcher.close)

@@ -3,13 +3,13 @@
 import re
 
 from crawler.client.base import Connected
-from crawler.client.reading import checked_limit, paged, parse_cursor, video_files
+from crawler.db.catalog import collections, videos
 from crawler.db.connection import Row
-from crawler.db.library import collections, videos
 from crawler.db.queue import jobs
 from crawler.db.views import catalog
 from crawler.db.views.catalog import Selection
 from crawler.errors import InvalidInputError, NotFoundError
+from crawler.jobs.reading import checked_limit, paged, parse_cursor, video_files
 from crawler.models.catalog import (
     CatalogVideo,
     Collection,
@@ -21,7 +21,7 @@ from crawler.models.catalog import (
 )
 from crawler.models.keyframes import Shot
 from crawler.platforms.moments import moment_url
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 _FRAME_ID = re.compile(r"([0-9a-f]{16})-([0-9]{5}|[1-9][0-9]{5,7})")
 
@@ -53,7 +53,7 @@ class Browsing(Connected):
         )
         rows, following = paged(rows, "videos", limit)
         return VideoList(
-            videos=[CatalogVideo(**r, filepaths=video_files(r, self._library)) for r in rows],
+            videos=[CatalogVideo(**r, filepaths=video_files(r, self._storage)) for r in rows],
             next={"videos": following} if following else {},
         )
 
@@ -61,7 +61,7 @@ class Browsing(Connected):
         """One video, with its shots and the jobs that found it."""
         row = await self._video_row(platform, video_id)
         shots = await catalog.shots(await self._database(), row["extraction_id"])
-        files = video_files(row, self._library)
+        files = video_files(row, self._storage)
         return VideoDetail(**row, filepaths=files, shots=[Shot(**shot) for shot in shots])
 
     async def frames(
@@ -134,5 +134,5 @@ class Browsing(Connected):
         )
 
     def _frame_of(self, row: Row) -> Frame:
-        path = self._library.frames.address(row["path"])
+        path = self._storage.frames.address(row["path"])
         return Frame(**row | {"path": path, "url": moment_url(row["url"], row["time_s"])})

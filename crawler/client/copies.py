@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from crawler.client.base import Connected
-from crawler.client.reading import checked_limit
-from crawler.files.user_files import require_readable
+from crawler.jobs.reading import checked_limit
 from crawler.models.copies import MatchList
+from crawler.storage.user_files import require_readable
 
 
 class CopyDetection(Connected):
@@ -15,7 +15,7 @@ class CopyDetection(Connected):
 
         `image` is a path, or a file's content. This finds copies of a frame, not objects.
         """
-        from crawler.datasets.copies.similar import sources_of  # OpenCV is slow to import
+        from crawler.catalog.copies.similar import sources_of  # OpenCV is slow to import
 
         source = image if isinstance(image, bytes) else require_readable(Path(image), "a picture")
         matches = await sources_of(await self._database(), source, limit=checked_limit(limit))

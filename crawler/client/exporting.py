@@ -7,12 +7,12 @@ from typing import get_args
 from pydantic import ValidationError
 
 from crawler.client.base import Connected
-from crawler.db.library import collections
-from crawler.db.library.exports import Scope
+from crawler.db.catalog import collections
+from crawler.db.catalog.exports import Scope
 from crawler.db.queue import jobs
 from crawler.errors import InvalidInputError
 from crawler.models.exports import Export, ExportFilters, ExportFormat
-from crawler.text import first_problem, one_line
+from crawler.util.text import first_problem, one_line
 
 
 class Exporting(Connected):
@@ -36,8 +36,8 @@ class Exporting(Connected):
 
         `splits` is spelled like "80/10/10". `on_progress` is told the frames done, and their total.
         """
-        from crawler.datasets.export.run import Exporter
-        from crawler.datasets.export.splits import parse_split
+        from crawler.catalog.export.run import Exporter
+        from crawler.catalog.export.splits import parse_split
 
         if format not in (formats := get_args(ExportFormat)):
             raise InvalidInputError(f"There is no such format; choose from {', '.join(formats)}.")
@@ -55,7 +55,7 @@ class Exporting(Connected):
             raise InvalidInputError("Invalid {}: {}.".format(*first_problem(error))) from None
         scope = await self._scope(collection, job_id)
         report = on_progress or (lambda done, total: None)
-        exporter = Exporter(self._library.frames, scope, format, filters, sides, report)
+        exporter = Exporter(self._storage.frames, scope, format, filters, sides, report)
         return await exporter.run(await self._database(), out)
 
     async def _scope(self, collection: str | None, job_id: str | None) -> Scope:

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from crawler.catalog.housekeeping.full_disk import delete_some_videos
+from crawler.catalog.housekeeping.prune import prune_jobs, prune_videos
 from crawler.client.base import Connected
-from crawler.datasets.housekeeping.making_room import delete_some_videos
-from crawler.datasets.housekeeping.prune import prune_jobs, prune_videos
-from crawler.db.library import blocks, pruning
+from crawler.db.catalog import blocks, pruning
 from crawler.errors import (
     DatabaseUnwritableError,
     InvalidInputError,
@@ -17,12 +17,12 @@ from crawler.errors import (
     ServiceUnavailableError,
 )
 from crawler.local.services.reserve import reserve_freed
-from crawler.logs.files import log_folder, prune_logs
 from crawler.models.housekeeping import BlockList, Forgotten, Pruned
 from crawler.models.periods import parse_age
+from crawler.util.logs.files import log_folder, prune_logs
 
 if TYPE_CHECKING:
-    from crawler.datasets.housekeeping.targets import Target
+    from crawler.catalog.housekeeping.targets import Target
 
 
 class Housekeeping(Connected):
@@ -63,11 +63,11 @@ class Housekeeping(Connected):
         self, video: str | None = None, *, creator: str | None = None, dry_run: bool = False
     ) -> Forgotten:
         """Remove and block a video (its URL, or "PLATFORM:ID") or a creator ("PLATFORM:NAME")."""
-        from crawler.datasets.housekeeping.forget import forget
+        from crawler.catalog.housekeeping.forget import forget
 
         with _file_errors_explained(), reserve_freed(self.settings.data_dir):
             target = await self._target(video, creator)
-            return await forget(await self._database(), self._library, target, dry_run=dry_run)
+            return await forget(await self._database(), self._storage, target, dry_run=dry_run)
 
     async def blocks(self) -> BlockList:
         """What `forget` keeps out, newest first."""
@@ -83,7 +83,7 @@ class Housekeeping(Connected):
         raise NotFoundError("There is no such block; `framecrawl blocks` lists them.")
 
     async def _prune_videos(self, age: timedelta, report: Pruned, *, unextracted: bool) -> None:
-        library = self._library
+        storage = self._storage
         deleted: dict[str, int] = {}
         while True:
             try:
@@ -91,17 +91,17 @@ class Housekeeping(Connected):
                 if deleted:
                     await pruning.release_deleted(db, list(deleted))
                 before = await pruning.moment_before(db, age)
-                return await prune_videos(db, library, before, report, unextracted=unextracted)
+                return await prune_videos(db, storage, before, report, unextracted=unextracted)
             except DatabaseUnwritableError as error:
                 if deleted or report.dry_run or error.error_type != "disk_full":
                     raise
-                if not (deleted := await asyncio.to_thread(delete_some_videos, library, age)):
+                if not (deleted := await asyncio.to_thread(delete_some_videos, storage, age)):
                     raise
                 report.videos += len(deleted)
                 report.video_bytes += sum(deleted.values())
 
     async def _target(self, video: str | None, creator: str | None) -> "Target":
-        from crawler.datasets.housekeeping.targets import resolve
+        from crawler.catalog.housekeeping.targets import resolve
         from crawler.platforms.registry import Registry
 
         return await resolve(await self._database(), Registry(self.settings), video, creator)

@@ -5,20 +5,20 @@ from datetime import timedelta
 from typing import Any
 
 from crawler.client.base import Connected
-from crawler.client.submitting import parsed_with_warnings
 from crawler.db.connection import Row, Sql
 from crawler.db.crawls import watches
 from crawler.db.views import reports
 from crawler.errors import ConflictError, InvalidInputError
+from crawler.jobs.submitting import parsed_with_warnings
+from crawler.jobs.watches import fire
 from crawler.models.periods import period_s
 from crawler.models.plans import crawl_label, plan_crawl, resolved_cap
 from crawler.models.requests import JobRequest, parse_request, stored_request
 from crawler.models.results import JobOverview, Submission
 from crawler.models.watches import Watch, WatchList
-from crawler.text import one_line
-from crawler.text.credentials import without_credentials
-from crawler.urls import host_of
-from crawler.watches.firing import fire
+from crawler.util.credentials import without_credentials
+from crawler.util.text import one_line
+from crawler.util.urls import host_of
 
 _LONGEST_NAME = 200
 

@@ -13,9 +13,9 @@ from psycopg.types.json import Jsonb
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 from pydantic import BaseModel
 
-from crawler.concurrency import keeping_cancellation
 from crawler.db.failures import failures_named
 from crawler.errors import ServiceUnavailableError, StatementFailedError
+from crawler.util.concurrency import keeping_cancellation
 
 Row = dict[str, Any]
 Connection = psycopg.AsyncConnection[DictRow]

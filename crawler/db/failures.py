@@ -13,7 +13,7 @@ from crawler.errors import (
     StatementFailedError,
     names_a_full_disk,
 )
-from crawler.text import one_line, redact
+from crawler.util.text import one_line, redact
 
 # Each is a code, or the class that it begins with.
 _OUTAGE = ("08", "28", "3D", "57P", "25P03", "53300")

@@ -6,7 +6,7 @@ import psycopg
 
 from crawler.db.connection import Connection, connect
 from crawler.errors import ServiceUnavailableError
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 _MIGRATION_LOCK = 0x6672616D65  # "frame"
 

@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 
 from crawler.download.rules import RULES, THROTTLED, UNKNOWN, Rule
 from crawler.errors import FramecrawlError, ThrottledError, TransientError
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 _LONGEST_MESSAGE = 4000
 _NOTHING_FOUND = ("no_video_stream", "unsupported_url")

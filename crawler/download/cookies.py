@@ -14,7 +14,7 @@ from typing import Any
 
 from crawler.errors import PermanentError
 from crawler.platforms.refusals import needs_credentials
-from crawler.text.decoding import decode
+from crawler.util.decoding import decode
 
 _LARGEST_FILE = 16 * 2**20
 _DOMAIN = r"[\w.:\[\]-]+"

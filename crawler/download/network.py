@@ -21,7 +21,7 @@ from crawler.download.guard import AddressGuard
 from crawler.download.pace import Pace
 from crawler.download.tunnel import start_tunnel
 from crawler.errors import PermanentError
-from crawler.urls import host_of
+from crawler.util.urls import host_of
 
 USER_AGENT = f"framecrawl/{version('framecrawl')} (video crawler)"
 

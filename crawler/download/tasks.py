@@ -20,8 +20,8 @@ from crawler.models.plans import Criteria
 from crawler.platforms.base import Platform
 from crawler.platforms.refusals import unavailable
 from crawler.platforms.registry import Registry
-from crawler.processes.link import Link, Task
 from crawler.settings import Settings
+from crawler.util.processes.link import Link, Task
 
 
 @functools.cache

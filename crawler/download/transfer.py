@@ -10,13 +10,13 @@ from crawler.download.manifests import Manifest, manifest_of, read_manifest
 from crawler.download.session import Session
 from crawler.download.verify import periods_cannot_be_joined, verify_file
 from crawler.errors import PermanentError, TransientError
-from crawler.files.folders import VIDEO_SUFFIXES
 from crawler.models.candidates import NOTHING_LARGER, Candidate, Details, Download, first_id
 from crawler.platforms.base import Info, Platform
 from crawler.platforms.shared.parsing import details_of
 from crawler.platforms.shared.site_ids import id_of_player
 from crawler.settings import Settings
-from crawler.urls import file_name
+from crawler.storage.folders import VIDEO_SUFFIXES
+from crawler.util.urls import file_name
 
 # The others are storyboards, or need a program whose connections the guard would not see.
 _PROTOCOLS = "https?|m3u8(_native)?|http_dash_segments(_generator)?|f4m|ism|bunnycdn|soopvod"

@@ -6,9 +6,9 @@ from pathlib import Path
 from crawler.download.manifests import Manifest
 from crawler.download.rules import CANNOT_JOIN
 from crawler.errors import PermanentError, TransientError
-from crawler.keyframes.video.probe import probe_video, scan_video
+from crawler.media.video.probe import probe_video, scan_video
 from crawler.models.candidates import VideoFile
-from crawler.text import clock
+from crawler.util.text import clock
 
 
 def verify_file(

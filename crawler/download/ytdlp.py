@@ -9,8 +9,8 @@ from typing import Any
 from crawler.errors import TransientError
 from crawler.models.candidates import Candidate, Details, Download, VideoFile
 from crawler.models.plans import Criteria
-from crawler.processes.pool import ProcessPool
 from crawler.settings import Settings
+from crawler.util.processes.pool import ProcessPool
 
 TakeTurn = Callable[[str], Awaitable[None]]
 """Returns when the given host may be contacted."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.errors import InvalidInputError
-from crawler.text import printable
-from crawler.text.decoding import UndecodableError, decode_exactly
+from crawler.util.decoding import UndecodableError, decode_exactly
+from crawler.util.text import printable
 
 LARGEST_FILE_MB = 32
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from crawler.inputs.given import GivenFile
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 _CONTENT = re.compile(r"\S")
 _HINTS = {

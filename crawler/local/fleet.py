@@ -9,14 +9,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from crawler.concurrency import usable_cores
 from crawler.errors import InvalidInputError, ServiceUnavailableError
-from crawler.files.folders import make_folder
-from crawler.files.library import Library
 from crawler.local.services import open_services
-from crawler.logs.files import PATH_VARIABLE, log_folder, open_log
 from crawler.models.requests import JobType
 from crawler.settings import Settings
+from crawler.storage.folders import make_folder
+from crawler.storage.layout import Storage
+from crawler.util.concurrency import usable_cores
+from crawler.util.logs.files import PATH_VARIABLE, log_folder, open_log
 
 _TEND_S = 0.5
 _REVIVE_SERVICES_S = 3
@@ -43,8 +43,8 @@ class Fleet:
 
     async def __aenter__(self) -> Self:
         make_folder(self.log_dir, setting="DATA_DIR", data_dir=self._settings.data_dir)
-        for shelf in Library(self._settings).shelves.values():
-            await asyncio.to_thread(shelf.prepare)
+        for store in Storage(self._settings).stores.values():
+            await asyncio.to_thread(store.prepare)
         self._tending = asyncio.create_task(self._tend())
         return self
 

@@ -10,9 +10,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from crawler.models.licenses import spdx_id
 from crawler.models.requests import Url
-from crawler.text import one_line
-from crawler.text.credentials import unsigned
-from crawler.urls import authority_of
+from crawler.util.credentials import unsigned
+from crawler.util.text import one_line
+from crawler.util.urls import authority_of
 
 LONGEST_VIDEO_ID = 500
 NOTHING_LARGER = "nothing_larger"

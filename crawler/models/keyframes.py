@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from crawler.errors import InvalidInputError
-from crawler.text import first_problem
+from crawler.util.text import first_problem
 
 
 class KeyframeOptions(BaseModel):

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from crawler.models.keyframes import LenientKeyframeOptions
 from crawler.models.requests import Choice, JobRequest, JobType
-from crawler.text import one_line
-from crawler.text.credentials import without_credentials_in
+from crawler.util.credentials import without_credentials_in
+from crawler.util.text import one_line
 
 DEFAULT_CAP = 10
 DEFAULT_PLATFORM = "youtube"

@@ -20,8 +20,8 @@ from pydantic import (
 from crawler.errors import InvalidInputError
 from crawler.models.keyframes import KeyframeOptions, LenientKeyframeOptions
 from crawler.models.licenses import checked_license
-from crawler.text import first_problem, one_line
-from crawler.urls import clean_url
+from crawler.util.text import first_problem, one_line
+from crawler.util.urls import clean_url
 
 LONGEST_PHRASE = 500
 MOST_PHRASES = 1000

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from crawler.models.keyframes import Keyframe, KeyframeOptions
 from crawler.models.requests import JobType
-from crawler.text.credentials import without_credentials, without_credentials_in
+from crawler.util.credentials import without_credentials, without_credentials_in
 
 JobStatus = Literal["pending", "running", "completed", "failed", "cancelled"]
 UNFINISHED = ("pending", "running")

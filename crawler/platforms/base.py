@@ -9,7 +9,7 @@ from crawler.errors import PermanentError, TransientError
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
 from crawler.settings import Settings
-from crawler.urls import host_of
+from crawler.util.urls import host_of
 
 Info = dict[str, Any]
 """A result of one of yt-dlp's extractors."""

@@ -2,8 +2,8 @@
 
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from crawler.text.credentials import without_credentials
-from crawler.urls import is_on
+from crawler.util.credentials import without_credentials
+from crawler.util.urls import is_on
 
 _PARAMETERS = {
     "youtube.com": "t",

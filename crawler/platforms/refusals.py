@@ -1,7 +1,7 @@
 """Errors for what a site says in the body of its reply, where no HTTP status shows it."""
 
 from crawler.errors import PermanentError, ThrottledError, TransientError
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 
 def throttled(reason: object, *, retry_after_s: float | None = None) -> ThrottledError:

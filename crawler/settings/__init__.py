@@ -27,7 +27,7 @@ from pydantic_settings import (
 from crawler.errors import InvalidInputError
 from crawler.settings.env_file import read_env_file
 from crawler.settings.signing_key import signing_key
-from crawler.text import first_problem, redact
+from crawler.util.text import first_problem, redact
 
 Count = Annotated[int, Field(ge=1, le=100_000)]
 Seconds = Annotated[float, Field(ge=0, le=30 * 86_400)]

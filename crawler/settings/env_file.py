@@ -9,7 +9,7 @@ from dotenv import dotenv_values
 from dotenv.parser import Binding, parse_stream
 
 from crawler.errors import InvalidInputError
-from crawler.text.decoding import UndecodableError, decode_exactly
+from crawler.util.decoding import UndecodableError, decode_exactly
 
 _LARGEST_FILE_MB = 1
 # How shells set a variable, and the invisible characters that come with pasted text.

@@ -19,7 +19,7 @@ from crawler.errors import (
     NotFoundError,
     TooLargeError,
 )
-from crawler.text import one_line
+from crawler.util.text import one_line
 from crawler.web.headers import PROTECTIONS
 from crawler.web.pages.errors import error_page
 

@@ -15,7 +15,7 @@ from ipaddress import ip_address
 
 from fastapi import Request
 
-from crawler.text import plural
+from crawler.util.text import plural
 from crawler.web.callers import Caller
 from crawler.web.listening import SHORTEST_TOKEN
 
@@ -68,8 +68,8 @@ class Guesses:
 
     async def is_right(self, request: Request, given: str) -> bool:
         caller: Caller = request.state.caller
-        has_room = caller.source in self._lines or len(self._lines) < _MOST_LINES
-        source = caller.source if has_room else "many addresses"
+        has_space = caller.source in self._lines or len(self._lines) < _MOST_LINES
+        source = caller.source if has_space else "many addresses"
         line = self._lines.get(source)
         if line and not caller.knew_the_token:
             line.waiting.append(waiting := _Try(caller, given, _sender(request)))

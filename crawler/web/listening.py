@@ -7,7 +7,7 @@ import socket
 
 from crawler.errors import InvalidInputError
 from crawler.settings import Settings
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 DEFAULT_PORT = 8000
 SHORTEST_TOKEN = 16

@@ -9,8 +9,8 @@ import av
 import cv2
 import numpy as np
 
-from crawler.keyframes.output.render import render
-from crawler.keyframes.video.geometry import display_geometry
+from crawler.media.keyframes.output.render import render
+from crawler.media.video.geometry import display_geometry
 
 ORIGINAL = "original"
 ALTERATIONS = ("re-encoded", "resized", "letterboxed", "watermarked", "combined")

@@ -23,24 +23,24 @@ import lookalikes
 import rig
 import screenshots
 
-import crawler.keyframes
+import crawler.media.keyframes
 from crawler import Settings
-from crawler.datasets.copies.marking import mark_copies
-from crawler.datasets.export.run import Exporter
+from crawler.catalog.copies.marking import mark_copies
+from crawler.catalog.export.run import Exporter
+from crawler.db.catalog import copies, extractions
+from crawler.db.catalog.exports import Scope
 from crawler.db.connection import Database
-from crawler.db.library import copies, extractions
-from crawler.db.library.exports import Scope
 from crawler.db.migrate import migrate
-from crawler.files.shelf import Shelf
-from crawler.keyframes.extract import extract
 from crawler.local.services import open_services
+from crawler.media.keyframes.extract import extract
 from crawler.models.exports import ExportFilters
 from crawler.models.keyframes import Extraction, KeyframeOptions
+from crawler.storage.store import Store
 
 CACHE = Path(tempfile.gettempdir()) / "framecrawl-copies"
 LEAST_RECALL, LEAST_PRECISION = 0.95, 0.99
 PARTS = ("tuning", "held-out")
-SOURCES = sorted(Path(crawler.keyframes.__file__).parent.rglob("*.py"))
+SOURCES = sorted(Path(crawler.media.keyframes.__file__).parent.rglob("*.py"))
 EXTRACTOR = hashlib.sha256(b"".join(map(Path.read_bytes, SOURCES))).hexdigest()[:10]
 
 
@@ -84,8 +84,8 @@ async def add(db: Database, clip: Path, version: str, file: Path, collection: st
 
 async def exported(db: Database, collection: str, **filters: bool) -> dict[str, dict]:
     """The rows of a real export, by frame id."""
-    shelf, scope = Shelf(CACHE, setting="TMPDIR"), Scope("collection", collection)
-    exporter = Exporter(shelf, scope, "jsonl", ExportFilters(**filters), {}, lambda *_: None)
+    store, scope = Store(CACHE, setting="TMPDIR"), Scope("collection", collection)
+    exporter = Exporter(store, scope, "jsonl", ExportFilters(**filters), {}, lambda *_: None)
     with tempfile.TemporaryDirectory() as out:
         await exporter.run(db, out)
         table = await asyncio.to_thread(Path(out, "frames.jsonl").read_text)
@@ -171,7 +171,7 @@ def clips_in(footage: Path) -> list[Path]:
 
 
 @asynccontextmanager
-async def library(url: str) -> AsyncIterator[Database]:
+async def storage(url: str) -> AsyncIterator[Database]:
     await migrate(url)
     db = Database(url)
     await db.open()
@@ -189,7 +189,7 @@ async def measure(url: str, footage: Path, parts: dict[str, list[Path]], frames:
         for version, file in altered.versions(clip, CACHE).items()
     ]
     random.Random(0).shuffle(files)  # a copy may well arrive before its original
-    async with library(url) as db:
+    async with storage(url) as db:
         for file in files:
             await add(db, *file)
         misses = await report(db, parts, json.loads((footage / "truth.json").read_text()))
@@ -205,7 +205,7 @@ async def measure_lookalikes(url: str, parts: dict[str, list[Path]]) -> None:
         SELECT count(*) FROM frames
           JOIN collection_extractions USING (extraction_id) WHERE collection = %(name)s"""
     rig.heading("Look-alikes", "Clips", "Footage", "What differs", "Marked", "Left out")
-    async with library(url) as db:
+    async with storage(url) as db:
         for part, clips in parts.items():
             names = {}
             for clip in clips:

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from crawler.keyframes.output.render import render
-from crawler.keyframes.video.geometry import display_geometry
+from crawler.media.keyframes.output.render import render
+from crawler.media.video.geometry import display_geometry
 
 FRAMES, FPS, LONGEST_SIDE = 60, 20, 480
 LEAST_CHROMA = 8  # turning the colours of a grey clip changes nothing

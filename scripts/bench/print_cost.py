@@ -7,8 +7,8 @@ from typing import Any
 from unittest.mock import patch
 
 from crawler import KeyframeOptions
-from crawler.keyframes.extract import extract
-from crawler.keyframes.fingerprints.printer import Printer
+from crawler.media.keyframes.extract import extract
+from crawler.media.keyframes.fingerprints.printer import Printer
 
 
 def added_share(video: Path, out: Path) -> float:

@@ -21,11 +21,11 @@ import rig
 
 from crawler import AsyncClient
 from crawler.db.connection import Database, Row, Transaction
-from crawler.dispatch import Dispatcher
+from crawler.jobs.context import Resources
+from crawler.jobs.dispatch import Dispatcher
 from crawler.local.services import open_services
 from crawler.models.requests import JobType
 from crawler.models.results import JobStatus
-from crawler.pipeline.context import Resources
 from crawler.settings import load_settings
 from workers import reconciler
 

@@ -13,8 +13,8 @@ import rig
 
 from crawler import AsyncClient, Settings
 from crawler.errors import InvalidInputError
-from crawler.keyframes.output.render import render
-from crawler.keyframes.video.geometry import display_geometry
+from crawler.media.keyframes.output.render import render
+from crawler.media.video.geometry import display_geometry
 
 SLOWEST_MS = 200
 STILLS_PER_VIDEO = 50

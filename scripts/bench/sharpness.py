@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from tools import Result
 
-from crawler.keyframes.arrays import Image
-from crawler.keyframes.video.container import open_video
-from crawler.keyframes.video.decode import Decoder
+from crawler.media.keyframes.arrays import Image
+from crawler.media.video.container import open_video
+from crawler.media.video.decode import Decoder
 
 TILE_SIZE = (320, 180)
 PAIRS_ACROSS, PAIRS_DOWN = 3, 10

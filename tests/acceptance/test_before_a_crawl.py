@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from crawler.doctor.machine import ytdlp_age
+from crawler.client.doctor.machine import ytdlp_age
 from tests.support.peertube import serve_peertube
 from tests.support.site import Reply, as_json
 

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
-from crawler.urls import looks_like_url
+from crawler.util.urls import looks_like_url
 from tests.support.peertube import serve_peertube
 from tests.support.site import Reply, as_video
 

@@ -61,7 +61,7 @@ class Faults:
         return self._freeze(LEASE_S + 3)
 
     def kill_child(self):
-        return _send(self._one_of(self._named("crawler.processes.zygote")), signal.SIGKILL)
+        return _send(self._one_of(self._named("crawler.util.processes.zygote")), signal.SIGKILL)
 
     def scale(self):
         return self._stack.spawn("framecrawl", "scale", "extract", self._random.randint(1, 3))

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 import psycopg
 
 from crawler import FramecrawlError
-from crawler.files.library import video_stem
 from crawler.local.services import open_services
-from crawler.urls import url_id
+from crawler.storage.layout import video_stem
+from crawler.util.urls import url_id
 from tests.chaos.faults import Faults
 from tests.support.clips import shot, write_clip
 from tests.support.invariants import broken_invariants

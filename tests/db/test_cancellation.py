@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from crawler.db.connection import Database
-from crawler.dispatch import Dispatcher
+from crawler.jobs.dispatch import Dispatcher
 
 
 @pytest.mark.parametrize("service", ["queue", "database"])

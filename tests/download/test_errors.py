@@ -10,7 +10,7 @@ from crawler import Settings
 from crawler.download.classify import classify, classify_message, parse_retry_after
 from crawler.download.scrub import scrub
 from crawler.errors import FramecrawlError, PermanentError, ThrottledError, TransientError
-from crawler.text import one_line
+from crawler.util.text import one_line
 from tests.support.site import Reply
 
 HINT = InfoExtractor()._login_hint("cookies")

@@ -146,14 +146,14 @@ def test_stills_renamed_but_not_recorded_are_replaced(stack, site, clip_file, ki
 
 
 @slow
-@pytest.mark.parametrize(("table", "shelf"), [("videos", "videos"), ("extractions", "frames")])
-def test_files_whose_row_never_comes_are_deleted(stack, site, clip, table, shelf):
+@pytest.mark.parametrize(("table", "store"), [("videos", "videos"), ("extractions", "frames")])
+def test_files_whose_row_never_comes_are_deleted(stack, site, clip, table, store):
     with commit_held(stack, table) as reached:
         worker = stack.worker("full")
         job_id = stack.submit(split=False, urls=[site.video("/a.mp4", clip)])
         reached()
         kill(worker)
-    (orphan,) = [stack.data_dir / shelf / row["path"] for row in stack.sql("TABLE arrivals")]
+    (orphan,) = [stack.data_dir / store / row["path"] for row in stack.sql("TABLE pending_files")]
     assert orphan.exists()
     stack.client.cancel(job_id)
     stack.worker("extract")

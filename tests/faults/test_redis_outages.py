@@ -6,7 +6,7 @@ import signal
 import pytest
 import redis
 
-from crawler.dispatch import JOB_TIMEOUT_S
+from crawler.jobs.dispatch import JOB_TIMEOUT_S
 from tests.faults.steps import (
     DecoderTraps,
     assert_all_is_well,

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from crawler import extract_keyframes
-from crawler.keyframes.measure import Measures
-from crawler.keyframes.selection import shortlist, survey
-from crawler.keyframes.selection.candidate import Candidate
-from crawler.keyframes.selection.fetch import Fetcher
-from crawler.keyframes.selection.merit import ranked
-from crawler.keyframes.video.decode import Address
+from crawler.media.keyframes.measure import Measures
+from crawler.media.keyframes.selection import shortlist, survey
+from crawler.media.keyframes.selection.candidate import Candidate
+from crawler.media.keyframes.selection.fetch import Fetcher
+from crawler.media.keyframes.selection.merit import ranked
+from crawler.media.video.decode import Address
 from crawler.models.keyframes import KeyframeOptions
 from tests.support.clips import FPS, flat, scene, shot, write_clip
 

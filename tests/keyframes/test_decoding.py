@@ -8,12 +8,12 @@ import pytest
 
 from crawler import extract_keyframes
 from crawler.errors import PermanentError
-from crawler.keyframes.measure import Sampler
-from crawler.keyframes.selection.candidate import Candidate
-from crawler.keyframes.selection.fetch import Fetcher
-from crawler.keyframes.video import limits, skipping
-from crawler.keyframes.video.container import open_video
-from crawler.keyframes.video.decode import Address, Decoder
+from crawler.media.keyframes.measure import Sampler
+from crawler.media.keyframes.selection.candidate import Candidate
+from crawler.media.keyframes.selection.fetch import Fetcher
+from crawler.media.video import limits, skipping
+from crawler.media.video.container import open_video
+from crawler.media.video.decode import Address, Decoder
 from crawler.models.keyframes import KeyframeOptions
 from tests.support.clips import FPS, shot, write_clip
 

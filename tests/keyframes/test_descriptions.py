@@ -12,9 +12,9 @@ import pytest
 
 from crawler import KeyframeOptions, extract_keyframes
 from crawler.errors import PermanentError
-from crawler.keyframes.bars import content_box
-from crawler.keyframes.output.sheet import MOST_TILES, ContactSheet
-from crawler.text import clock
+from crawler.media.keyframes.bars import content_box
+from crawler.media.keyframes.output.sheet import MOST_TILES, ContactSheet
+from crawler.util.text import clock
 from tests.support.clips import scene, shot, write_clip
 from tests.support.stack import Stack, eventually
 
@@ -115,7 +115,7 @@ def test_a_video_past_the_limit_of_duration_is_refused_before_any_decoding(tmp_p
     clip = write_clip(
         tmp_path / "long.mkv", shot(1, 14), times_ms=range(0, 14 * 3_600_000, 3_600_000)
     )
-    monkeypatch.delattr("crawler.keyframes.video.decode.Decoder.pictures")
+    monkeypatch.delattr("crawler.media.video.decode.Decoder.pictures")
 
     with pytest.raises(PermanentError, match="12 hours") as refusal:
         extract_keyframes(clip, tmp_path / "out")

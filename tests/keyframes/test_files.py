@@ -9,7 +9,7 @@ import pytest
 
 from crawler import extract_keyframes
 from crawler.errors import PermanentError, TransientError
-from crawler.keyframes.video.probe import VideoProbe, probe_video
+from crawler.media.video.probe import VideoProbe, probe_video
 from tests.support.clips import shot, write_audio, write_clip
 
 TWO_SHOTS = shot(1, pan=1) + shot(2, pan=1)
@@ -180,9 +180,9 @@ def test_memory_does_not_grow_with_the_length_of_the_video(tmp_path):
 def test_probing_loads_neither_opencv_nor_numpy(tmp_path):
     script = """
 import pathlib, sys
-import crawler.keyframes
+import crawler.media.keyframes
 assert "av" not in sys.modules
-from crawler.keyframes.video.probe import probe_video
+from crawler.media.video.probe import probe_video
 probe_video(pathlib.Path(sys.argv[1]))
 assert not {"cv2", "numpy"} & set(sys.modules)
 """

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from crawler import KeyframeOptions, PermanentError, extract_keyframes
-from crawler.keyframes.output.stills import StillWriter
+from crawler.media.keyframes.output.stills import StillWriter
 from tests.support.clips import shot, write_clip
 from tests.support.stack import Stack, eventually
 

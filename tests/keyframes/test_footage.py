@@ -8,8 +8,8 @@ import pytest
 
 from crawler import extract_keyframes
 from crawler.errors import PermanentError
-from crawler.keyframes.output.validate import validate_stills
-from crawler.keyframes.video.probe import probe_video
+from crawler.media.keyframes.output.validate import validate_stills
+from crawler.media.video.probe import probe_video
 
 FOOTAGE = Path(os.environ["FOOTAGE_DIR"]) if os.environ.get("FOOTAGE_DIR") else None
 AWKWARD = json.loads((FOOTAGE / "awkward.json").read_text()) if FOOTAGE else {}

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from crawler import extract_keyframes
-from crawler.keyframes.measure import THUMBNAIL_SIZE, Measures, Sample
-from crawler.keyframes.shots.finder import BLOCK, MARGIN, ShotFinder
+from crawler.media.keyframes.measure import THUMBNAIL_SIZE, Measures, Sample
+from crawler.media.keyframes.shots.finder import BLOCK, MARGIN, ShotFinder
 from crawler.models.keyframes import KeyframeOptions
 from tests.support.clips import FPS, blend, dissolve, flat, scene, shot, write_clip
 

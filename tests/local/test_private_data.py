@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from crawler import Settings
-from crawler.files.library import Library
 from crawler.local.services import runtime_dir
+from crawler.storage.layout import Storage
 from tests.support.stack import Stack, eventually
 from tests.support.web import Server
 
@@ -25,7 +25,7 @@ def mode(folder):
 
 
 def stage(settings):
-    with Library(settings).videos.staging():
+    with Storage(settings).videos.staging():
         pass
 
 
@@ -35,8 +35,8 @@ def stage(settings):
     [
         runtime_dir,
         stage,
-        lambda settings: Library(settings).videos.prepare(),
-        lambda settings: Library(settings).frames.free_mb(),
+        lambda settings: Storage(settings).videos.prepare(),
+        lambda settings: Storage(settings).frames.free_mb(),
     ],
 )
 def test_each_part_creates_it_closed(tmp_path, create, videos):

@@ -9,7 +9,7 @@ from crawler.download.session import Session
 from crawler.download.tasks import videos_at
 from crawler.models.plans import Criteria
 from crawler.platforms.registry import Registry
-from crawler.urls import looks_like_url
+from crawler.util.urls import looks_like_url
 from tests.support.stack import clean_environment
 
 

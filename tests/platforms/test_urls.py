@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from crawler import Settings
 from crawler.platforms.registry import Registry
 from crawler.platforms.sites.peertube import _BASE58, full_uuid
-from crawler.urls import clean_url, looks_like_url, url_id
+from crawler.util.urls import clean_url, looks_like_url, url_id
 
 REGISTRY = Registry(Settings(_env_file=None))
 UUID_1 = "a44521d0-0fb8-4ade-8002-3385545c3318"

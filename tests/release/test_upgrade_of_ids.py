@@ -7,8 +7,8 @@ import pytest
 from psycopg.types.json import Jsonb
 
 from crawler.db.migrate import migration_files
-from crawler.files.library import video_stem
-from crawler.text.credentials import unsigned
+from crawler.storage.layout import video_stem
+from crawler.util.credentials import unsigned
 from tests.support.addresses import SIGNED
 from tests.support.clips import shot, write_clip
 from tests.support.site import Reply

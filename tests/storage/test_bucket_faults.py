@@ -6,8 +6,8 @@ import threading
 import pytest
 
 from crawler.errors import InvalidInputError
-from crawler.files.library import Library
 from crawler.settings import load_settings
+from crawler.storage.layout import Storage
 from tests.support.s3 import SECRET
 from tests.support.stack import eventually
 
@@ -90,7 +90,7 @@ def test_a_kill_during_an_upload_leaves_nothing_stray(cloud, bucket, site, heavy
     cloud.worker("crawl")
 
     paths = {path for video in cloud.wait(job_id).videos for path in video.filepaths}
-    eventually(lambda: not cloud.stray_files() and not cloud.sql("SELECT * FROM arrivals"))
+    eventually(lambda: not cloud.stray_files() and not cloud.sql("SELECT * FROM pending_files"))
     assert [bucket.read(path) for path in paths] == [heavy_clip] * (then == "resumed")
     assert (bucket.addresses(), bucket.unfinished_uploads()) == (paths, [])
 
@@ -135,7 +135,7 @@ def test_without_the_extra_the_error_says_what_to_install(tmp_path, monkeypatch)
     settings = load_settings(_env_file=None, data_dir=tmp_path, storage_url="s3://library/x")
 
     with pytest.raises(InvalidInputError, match=r"pip install 'framecrawl\[s3\]'"):
-        Library(settings).videos.prepare()
+        Storage(settings).videos.prepare()
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from crawler.files.library import Library
-from tests.datasets.test_export_lookalikes import GREEN, RED, coarse, street
+from crawler.storage.layout import Storage
+from tests.catalog.test_export_lookalikes import GREEN, RED, coarse, street
 from tests.support.clips import write_clip
 
 
@@ -12,15 +12,15 @@ def test_stills_are_copied_from_the_bucket_and_a_lost_one_is_named(cloud, clip_f
     cloud.worker("extract")
     (job,) = cloud.client.extract(clip_file, collection="c")
     cloud.wait(job.job_id)
-    shelf = Library(cloud.settings).frames
+    store = Storage(cloud.settings).frames
     kept, lost = (row["path"] for row in cloud.sql("SELECT path FROM frames"))
-    shelf.delete(lost)
+    store.delete(lost)
 
     result = cloud.client.export(tmp_path / "out", collection="c", format="csv")
 
-    assert result.missing == [shelf.address(lost)]
+    assert result.missing == [store.address(lost)]
     (image,) = (tmp_path / "out/images").iterdir()
-    with shelf.open(kept) as still:
+    with store.open(kept) as still:
         assert image.read_bytes() == still.read()
 
 

@@ -4,21 +4,21 @@ from datetime import timedelta
 
 import pytest
 
-from crawler.files.library import Library
+from crawler.storage.layout import Storage
 
 
 @pytest.mark.slow
 def test_objects_are_measured_deleted_and_fetched_again(cloud, site, clip):
     cloud.worker("crawl")
     cloud.worker("extract")
-    library, url = Library(cloud.settings), site.video("/a.mp4", clip)
+    storage, url = Storage(cloud.settings), site.video("/a.mp4", clip)
     crawl = cloud.finish(urls=[url])
 
     assert cloud.client.prune(videos=True, older_than=timedelta(0)).video_bytes == len(clip)
-    assert library.videos.bytes_at("web") == 0
+    assert storage.videos.bytes_at("web") == 0
     (child,) = cloud.client.extract(job_id=crawl.job_id, keyframes={"max_side": 80})
     assert cloud.wait(child.job_id).counts.keyframes == 2
 
-    stills = sum(library.frames.size(row["path"]) for row in cloud.sql("SELECT path FROM frames"))
+    stills = sum(storage.frames.size(row["path"]) for row in cloud.sql("SELECT path FROM frames"))
     assert cloud.client.forget(url).size_bytes == len(clip) + stills
-    assert [shelf.bytes_at("web") for shelf in library.shelves.values()] == [0, 0]
+    assert [store.bytes_at("web") for store in storage.stores.values()] == [0, 0]

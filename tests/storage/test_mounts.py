@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from crawler import ServiceUnavailableError
-from crawler.files import mount
+from crawler.storage import mount
 from tests.faults.steps import DecoderTraps, outcomes
 from tests.support.stack import eventually
 from tests.support.web import Server

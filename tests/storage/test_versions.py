@@ -5,7 +5,7 @@ import secrets
 import pytest
 
 from crawler import ServiceUnavailableError
-from crawler.files.library import Library
+from crawler.storage.layout import Storage
 
 pytestmark = pytest.mark.slow
 PRUNE = ("prune", "--videos", "--older-than", "0")
@@ -100,12 +100,12 @@ def test_an_account_that_may_not_list_versions_fails_only_if_there_are_any(
     def deny(**_):
         raise s3.exceptions.ClientError(DENIED, "ListObjectVersions")
 
-    for shelf in stack.client._client._library.shelves.values():
-        s3 = shelf._client
+    for store in stack.client._client._storage.stores.values():
+        s3 = store._client
         s3.meta.events.register("before-call.s3.ListObjectVersions", deny)
     if is_versioned:
         with pytest.raises(ServiceUnavailableError, match="s3:ListBucketVersions"):
             stack.client.forget(url)
     else:
         stack.client.forget(url)
-        assert [s.bytes_at("web") for s in Library(stack.settings).shelves.values()] == [0, 0]
+        assert [s.bytes_at("web") for s in Storage(stack.settings).stores.values()] == [0, 0]

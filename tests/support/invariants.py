@@ -31,7 +31,7 @@ _NO_ROWS = {
         SELECT folder FROM extractions e
          WHERE keyframe_count <> (SELECT count(*) FROM frames WHERE extraction_id = e.id)""",
     "is still held": "SELECT name FROM holds",
-    "never arrived": "SELECT path FROM arrivals",
+    "never arrived": "SELECT path FROM pending_files",
 }
 
 
@@ -43,13 +43,13 @@ def broken_invariants(database_url, data_dir):
             for complaint, statement in _NO_ROWS.items()
             for (name,) in db.execute(statement)
         ]
-        for shelf in ("videos", "frames"):
-            folder = Path(data_dir, shelf)
-            rows = {p for (p,) in db.execute(f"SELECT path FROM {shelf} WHERE path IS NOT NULL")}
+        for store in ("videos", "frames"):
+            folder = Path(data_dir, store)
+            rows = {p for (p,) in db.execute(f"SELECT path FROM {store} WHERE path IS NOT NULL")}
             # Unlike `rglob`, this puts up with a folder that vanishes meanwhile.
             found = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
             files = {str(p.relative_to(folder)) for p in found}
             files |= {str(p.relative_to(folder)) for p in folder.glob(".staging/*")}
-            broken += [f"{shelf}/{path} has a row but no file" for path in sorted(rows - files)]
-            broken += [f"{shelf}/{path} is a stray file" for path in sorted(files - rows)]
+            broken += [f"{store}/{path} has a row but no file" for path in sorted(rows - files)]
+            broken += [f"{store}/{path} is a stray file" for path in sorted(files - rows)]
     return broken

@@ -27,7 +27,7 @@ def _tile(video):
 
 def _short(video):
     short = {
-        "entityId": f"shorts-shelf-item-{video['id']}",
+        "entityId": f"shorts-store-item-{video['id']}",
         "onTap": {"innertubeCommand": {"reelWatchEndpoint": {"videoId": video["id"]}}},
         "overlayMetadata": {"primaryText": {"content": video["title"]}},
     }

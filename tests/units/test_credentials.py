@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.text import redact
-from crawler.text.credentials import unsigned, without_credentials
-from crawler.urls import url_id
+from crawler.util.credentials import unsigned, without_credentials
+from crawler.util.text import redact
+from crawler.util.urls import url_id
 from tests.support.addresses import SIGNED
 
 TOKENS = [

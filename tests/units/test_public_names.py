@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 import crawler
 from crawler import JobRequest, KeyframeOptions, Settings
-from crawler.client.submitting import parsed_with_warnings
+from crawler.jobs.submitting import parsed_with_warnings
 from crawler.models.plans import ExtractPlan
 from crawler.models.requests import stored_request
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.files.library import video_stem
+from crawler.jobs.crawl.politeness import backoff_s
 from crawler.models.licenses import spdx_id
-from crawler.pipeline.politeness import backoff_s
-from crawler.text import one_line, redact
+from crawler.storage.layout import video_stem
+from crawler.util.text import one_line, redact
 
 
 @given(st.text(), st.text(), st.text())

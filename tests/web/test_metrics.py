@@ -14,8 +14,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from crawler.client.server.serving import ServingClient
 from crawler.db.connection import Database
 from crawler.db.views import metrics
+from crawler.jobs.meter import Meter
 from crawler.models.metrics import Bucket, Total
-from crawler.pipeline.meter import Meter
 from crawler.web.app import create_app
 from tests.faults.conftest import exposed, servers  # noqa: F401
 from tests.support.site import Reply, as_video

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from crawler.client.server.serving import ServingClient
 from crawler.models.results import JobStatus
-from crawler.text import clock
+from crawler.util.text import clock
 from crawler.web.pages.links import is_web_url
 from crawler.web.pages.timeline import Timeline
 from scripts.bench import history

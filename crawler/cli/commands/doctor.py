@@ -6,7 +6,7 @@ import typer
 
 from crawler.cli.options import Json
 from crawler.errors import InvalidInputError
-from crawler.urls import looks_like_url
+from crawler.util.urls import looks_like_url
 
 
 def doctor(

@@ -6,7 +6,7 @@ import typer
 
 from crawler.cli.options import Cursor, JobId, Json, Wait, Whole
 from crawler.errors import InvalidInputError
-from crawler.text import plural, printable
+from crawler.util.text import plural, printable
 
 if TYPE_CHECKING:
     from crawler.client.asynchronous import AsyncClient

@@ -17,7 +17,7 @@ def up(extract_workers: ExtractWorkers = None, host: Host = LOOPBACK, port: Port
     Example: framecrawl up --extract-workers 4
     """
     from crawler.cli.running import with_serving_client
-    from crawler.cli.standing import stay_up
+    from crawler.cli.serving import stay_up
 
     with_serving_client(lambda client: stay_up(client, extract_workers, host, port))
 
@@ -28,7 +28,7 @@ def serve(host: Host = LOOPBACK, port: Port = None) -> None:
     Example: framecrawl serve --port 8080
     """
     from crawler.cli.running import with_serving_client
-    from crawler.cli.standing import serve_alone
+    from crawler.cli.serving import serve_alone
 
     with_serving_client(lambda client: serve_alone(client, host, port))
 
@@ -43,10 +43,10 @@ def scale(
     Example: framecrawl scale extract 3
     """
     from crawler.cli.running import with_client
-    from crawler.cli.standing import until_live
+    from crawler.cli.serving import until_live
     from crawler.cli.views import console
     from crawler.local.remote_control import resize_extract_workers
-    from crawler.text import plural
+    from crawler.util.text import plural
 
     async def work(client: "AsyncClient") -> None:
         pids = await resize_extract_workers(client.settings, count)

@@ -69,13 +69,13 @@ def demo(
 
     from crawler.cli.one_shot import run_to_the_end
     from crawler.cli.running import with_client, with_serving_client
-    from crawler.cli.standing import stay_up
+    from crawler.cli.serving import stay_up
     from crawler.cli.views import console, jobs, lineage
     from crawler.cli.waiting import follow
     from crawler.errors import InvalidInputError
-    from crawler.files.folders import make_data_dir
     from crawler.local.demo import serve_demo_sites
     from crawler.settings import load_settings
+    from crawler.storage.folders import make_data_dir
 
     if not serve and (host, port) != (LOOPBACK, None):
         raise InvalidInputError("--host and --port say where the web UI listens; add --serve.")

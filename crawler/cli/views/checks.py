@@ -6,7 +6,7 @@ from rich.text import Text
 from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.models.checks import Check
-from crawler.text import plural, printable
+from crawler.util.text import plural, printable
 
 
 def report(checks: list[Check]) -> Lines:

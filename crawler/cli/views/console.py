@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from crawler.text import printable
+from crawler.util.text import printable
 
 Lines = Iterator[RenderableType]
 """A view: nothing is drawn until it is read, so `--json` never pays for it."""

@@ -12,7 +12,7 @@ from crawler.cli.views.console import Lines
 from crawler.cli.views.jobs import hint
 from crawler.models.exports import Export
 from crawler.models.results import UNFINISHED, Job
-from crawler.text import plural, printable
+from crawler.util.text import plural, printable
 
 _LINE_EVERY_S = 5
 _MISSING_SHOWN = 5

@@ -6,7 +6,7 @@ from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.client import wording
 from crawler.models.housekeeping import Block, Forgotten, Pruned, VideoName
-from crawler.text import plural
+from crawler.util.text import plural
 
 _MOST_NAMED = 20
 

@@ -18,7 +18,7 @@ from crawler.cli.views.jobs import (
 )
 from crawler.client import wording
 from crawler.models.results import Job, Video
-from crawler.text import plural, printable
+from crawler.util.text import plural, printable
 
 
 def details(job: Job) -> Lines:

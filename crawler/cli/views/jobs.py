@@ -20,7 +20,7 @@ from crawler.models.results import (
     Search,
     Submission,
 )
-from crawler.text import one_line, plural, printable
+from crawler.util.text import one_line, plural, printable
 
 _MOST_LINES = 10
 

@@ -9,7 +9,7 @@ from crawler.cli.views.console import Lines
 from crawler.cli.views.jobs import failure_line, tree_state
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.results import Job, Video
-from crawler.text import one_line, plural, printable
+from crawler.util.text import one_line, plural, printable
 
 
 def tree(root: Job, *, marked: str | None = None) -> Lines:

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from crawler.cli.views import console, words
 from crawler.models.status import PlatformProgress, Progress
-from crawler.text import plural
+from crawler.util.text import plural
 
 
 @dataclass(frozen=True)

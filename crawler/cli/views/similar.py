@@ -3,7 +3,7 @@
 from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.models.copies import MatchList
-from crawler.text import printable
+from crawler.util.text import printable
 
 
 def listing(found: MatchList) -> Lines:

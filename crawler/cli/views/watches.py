@@ -9,7 +9,7 @@ from crawler.client import wording
 from crawler.models.periods import spelled
 from crawler.models.results import Submission
 from crawler.models.watches import Watch
-from crawler.text import plural
+from crawler.util.text import plural
 
 
 def schedule(watch: Watch) -> str:

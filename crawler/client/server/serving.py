@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
+from crawler.catalog import stored_files, uploading
+from crawler.catalog.stored_files import StoredFile
 from crawler.client.asynchronous import AsyncClient
-from crawler.client.server import stored_files, uploading
 from crawler.client.server.overviews import Overviews
 from crawler.client.server.sessions import Sessions
-from crawler.client.server.stored_files import StoredFile
 from crawler.db.health import require_writable
 from crawler.db.views import changes
 from crawler.db.views.metrics import read_totals
@@ -22,15 +22,15 @@ _SCRAPE_PATIENCE_S = 4  # Prometheus gives up after ten seconds, and Redis may t
 class ServingClient(Overviews, Sessions, AsyncClient):
     async def upload(self, name: str, chunks: AsyncIterator[bytes]) -> Upload:
         db = await self._database()
-        return await uploading.receive(db, self.settings, self._library, name, chunks)
+        return await uploading.receive(db, self.settings, self._storage, name, chunks)
 
     async def video_file(self, platform: str, video_id: str) -> StoredFile:
         video = await self._video_row(platform, video_id)
-        return await asyncio.to_thread(stored_files.of_video, self._library, video)
+        return await asyncio.to_thread(stored_files.of_video, self._storage, video)
 
     async def frame_file(self, frame_id: str) -> StoredFile:
         frame = await self._frame_row(frame_id)
-        return await asyncio.to_thread(stored_files.of_frame, self._library, frame)
+        return await asyncio.to_thread(stored_files.of_frame, self._storage, frame)
 
     async def progress_marks(self, job_ids: list[str]) -> dict[str, str]:
         return await changes.marks(await self._database(), job_ids)
@@ -39,8 +39,8 @@ class ServingClient(Overviews, Sessions, AsyncClient):
         """Raises what a submission would, or that the queue is away."""
         await require_writable(await self._database())
         await self._queue().ping()
-        for shelf in self._library.shelves.values():
-            await asyncio.to_thread(shelf.require_available)
+        for store in self._storage.stores.values():
+            await asyncio.to_thread(store.require_available)
 
     async def metrics(self) -> tuple[Reading | None, bool]:
         """The totals, or None if the database gives none in time; and whether Redis answers."""

@@ -5,7 +5,7 @@ from crawler.db.tallies import tallied
 from crawler.errors import NotFoundError
 from crawler.models.plans import WatchScope
 from crawler.models.requests import JobRequest
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 _FIRINGS_REMEMBERED = 400
 # Another firing would end the same way, and often only after the download.

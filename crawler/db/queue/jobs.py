@@ -8,7 +8,7 @@ from crawler.db.connection import Row, Sql, Transaction
 from crawler.errors import NotFoundError
 from crawler.models.plans import CrawlPlan, ExtractPlan
 from crawler.models.requests import JobRequest, JobType, stored_request
-from crawler.text import printable
+from crawler.util.text import printable
 
 
 @dataclass(frozen=True)

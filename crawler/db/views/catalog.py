@@ -2,8 +2,8 @@
 
 from dataclasses import asdict, dataclass
 
+from crawler.db.catalog.copies import FRAME_GROUP, VIDEO_GROUP
 from crawler.db.connection import Row, Sql
-from crawler.db.library.copies import FRAME_GROUP, VIDEO_GROUP
 
 _LATEST_SIGHTINGS = 100
 # A frame's key orders it by its extraction, newest first, and then by its place in that.

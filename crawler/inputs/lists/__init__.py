@@ -9,7 +9,7 @@ from crawler.inputs.lists.json_lines import is_json, read_json_lines
 from crawler.inputs.lists.layout import has_url, header_index
 from crawler.inputs.lists.rows import Table
 from crawler.inputs.lists.targets import Targets
-from crawler.text.decoding import is_unicode
+from crawler.util.decoding import is_unicode
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls file, or a workbook with a password",

@@ -9,7 +9,7 @@ from itertools import islice
 from crawler.inputs.given import GivenFile
 from crawler.inputs.lists.rows import MOST_COLUMNS, Row, Table, tidy, too_many_rows
 from crawler.inputs.lists.vocabulary import heads_targets, is_certain, names_platforms, role_of
-from crawler.urls import looks_like_url
+from crawler.util.urls import looks_like_url
 
 _DELIMITERS = "\t;,|"
 _TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t", ".tab": "\t"}

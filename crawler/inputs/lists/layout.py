@@ -11,7 +11,7 @@ from crawler.inputs.lists.vocabulary import (
     names_platforms,
     role_of,
 )
-from crawler.urls import looks_like_url
+from crawler.util.urls import looks_like_url
 
 MOST_TITLE_ROWS = 20
 

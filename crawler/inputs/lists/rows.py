@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from crawler.errors import InvalidInputError
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 MOST_ROWS = 200_000
 MOST_COLUMNS = 100

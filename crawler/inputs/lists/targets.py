@@ -8,8 +8,8 @@ from crawler.inputs.lists.layout import Layout, layout_of
 from crawler.inputs.lists.rows import Row, Table, quoted
 from crawler.inputs.lists.vocabulary import Role, is_certain, names_platforms, platforms_in
 from crawler.models.requests import LONGEST_PHRASE, MOST_PHRASES, MOST_URLS
-from crawler.text import one_line, redact
-from crawler.urls import clean_url, looks_like_url
+from crawler.util.text import one_line, redact
+from crawler.util.urls import clean_url, looks_like_url
 
 _FILE_NAME_AT_END = re.compile(r"\.\w{2,4}([?#]\S*)?$")
 _RULE = re.compile(r"[-=_*]{3,}")

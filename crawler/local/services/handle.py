@@ -12,7 +12,6 @@ from crawler.errors import DatabaseUnwritableError, ServiceUnavailableError
 from crawler.local.services.binaries import Binaries
 from crawler.local.services.cluster import prepare_cluster
 from crawler.local.services.control import Message, ask
-from crawler.local.services.keeper import wait_for_leftovers
 from crawler.local.services.layout import POSTGRES, REDIS, SUPERVISOR, Layout
 from crawler.local.services.locks import FileLock
 from crawler.local.services.processes import (
@@ -22,6 +21,7 @@ from crawler.local.services.processes import (
     wait_until,
 )
 from crawler.local.services.reserve import is_disk_full, keep_reserve
+from crawler.local.services.server_process import wait_for_leftovers
 from crawler.local.services.servers import SERVERS
 
 if TYPE_CHECKING:  # the supervisor imports this package too, and has no use for pydantic

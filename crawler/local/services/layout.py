@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import BinaryIO, Self
 
 from crawler.errors import InvalidInputError, ServiceUnavailableError
-from crawler.files.folders import make_private
-from crawler.logs.files import log_folder, open_log
+from crawler.storage.folders import make_private
+from crawler.util.logs.files import log_folder, open_log
 
 POSTGRES = "postgres"
 REDIS = "redis"

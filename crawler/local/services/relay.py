@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from crawler.logs.files import keep_current, open_log
+from crawler.util.logs.files import keep_current, open_log
 
 _CHUNK_BYTES = 65_536
 _CHUNKS_AT_ONCE = 16

@@ -8,7 +8,7 @@ from pathlib import Path
 
 # A new 16 MB segment of the write-ahead log, even after another command has taken a third back.
 _FULL_BYTES = 32_000_000
-_WORKING_ROOM_BYTES = 1_000_000
+_WORKING_SPACE_BYTES = 1_000_000
 
 
 def keep_reserve(data_dir: Path, at_least_bytes: int = 0) -> None:
@@ -17,7 +17,7 @@ def keep_reserve(data_dir: Path, at_least_bytes: int = 0) -> None:
         if (held := file.tell()) >= _FULL_BYTES:
             return
         room = held + shutil.disk_usage(data_dir).free
-        wanted = min(max(room // 3, at_least_bytes), room - _WORKING_ROOM_BYTES, _FULL_BYTES)
+        wanted = min(max(room // 3, at_least_bytes), room - _WORKING_SPACE_BYTES, _FULL_BYTES)
         if wanted > held and hasattr(os, "posix_fallocate"):
             os.posix_fallocate(file.fileno(), 0, wanted)
         elif wanted > held:
@@ -40,7 +40,7 @@ def reserve_freed(data_dir: Path) -> Iterator[None]:
 
 def is_disk_full(data_dir: Path) -> bool:
     try:
-        return shutil.disk_usage(data_dir).free < _WORKING_ROOM_BYTES
+        return shutil.disk_usage(data_dir).free < _WORKING_SPACE_BYTES
     except OSError:
         return False
 

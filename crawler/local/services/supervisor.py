@@ -15,12 +15,12 @@ from pathlib import Path
 
 from crawler.errors import FramecrawlError
 from crawler.local.services.control import Message, receive, send
-from crawler.local.services.keeper import Keeper
 from crawler.local.services.layout import SUPERVISOR, Layout
 from crawler.local.services.locks import FileLock
 from crawler.local.services.relay import Relay
+from crawler.local.services.server_process import ServerProcess
 from crawler.local.services.servers import SERVERS
-from crawler.logs.files import keep_current
+from crawler.util.logs.files import keep_current
 
 _IDLE_TICK_S = 0.2
 _BUSY_TICK_S = 0.004
@@ -30,7 +30,7 @@ class Supervisor:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._users = FileLock(layout.lock("users"))
-        self._keepers: dict[str, Keeper] = {}
+        self._servers: dict[str, ServerProcess] = {}
         self._waiting: dict[socket.socket, list[str]] = {}
         self._listener = self._listen()
         self._stopping = False
@@ -42,12 +42,12 @@ class Supervisor:
         try:
             while not (self._stopping or self._users.try_acquire()):
                 self._restore_listener()
-                for keeper in self._keepers.values():
-                    keeper.tend()
+                for server in self._servers.values():
+                    server.tend()
                 self._answer_waiting()
                 tick_s = _BUSY_TICK_S if self._waiting else _IDLE_TICK_S
                 keep_current(self._layout.log(SUPERVISOR), 2, 1)
-                relays = [keeper.relay for keeper in self._keepers.values()]
+                relays = [server.relay for server in self._servers.values()]
                 watched: list[Relay | socket.socket] = [self._listener, *self._waiting, *relays]
                 for ready in select.select(watched, [], [], tick_s)[0]:
                     if isinstance(ready, Relay):
@@ -59,8 +59,8 @@ class Supervisor:
         finally:
             self._listener.close()
             self._layout.control_socket.unlink(missing_ok=True)
-            for keeper in self._keepers.values():
-                keeper.stop()
+            for server in self._servers.values():
+                server.stop()
             with suppress(OSError):
                 self._layout.postgres_socket.parent.rmdir()
 
@@ -96,11 +96,11 @@ class Supervisor:
 
     def _admit(self, connection: socket.socket, need: list[str], programs: dict[str, str]) -> None:
         for name, program in programs.items():
-            if name not in self._keepers:
-                self._keepers[name] = Keeper(SERVERS[name](self._layout), program)
-            self._keepers[name].retry_now(program)
+            if name not in self._servers:
+                self._servers[name] = ServerProcess(SERVERS[name](self._layout), program)
+            self._servers[name].retry_now(program)
         # After a failure the program is looked up again: an upgrade may have replaced it.
-        missing = [n for n in need if n not in self._keepers or self._keepers[n].failure]
+        missing = [n for n in need if n not in self._servers or self._servers[n].failure]
         if missing:
             self._reply(connection, {"missing": missing})
         else:
@@ -108,9 +108,9 @@ class Supervisor:
 
     def _answer_waiting(self) -> None:
         for connection, need in list(self._waiting.items()):
-            if all(self._keepers[name].is_ready() for name in need):
+            if all(self._servers[name].is_ready() for name in need):
                 self._reply(connection, {})
-            elif failed := {name: why for name in need if (why := self._keepers[name].failure)}:
+            elif failed := {name: why for name in need if (why := self._servers[name].failure)}:
                 self._reply(connection, {"failed": failed})
 
     def _reply(self, connection: socket.socket, reply: Message) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from crawler.models.candidates import LONGEST_VIDEO_ID, Candidate
 from crawler.platforms.base import Platform
 from crawler.settings import Settings
-from crawler.urls import host_of
+from crawler.util.urls import host_of
 
 
 class LinkingPlatform(Platform):

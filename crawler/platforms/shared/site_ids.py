@@ -4,10 +4,10 @@ import functools
 import re
 from typing import Any
 
-from crawler.files.folders import VIDEO_SUFFIXES
 from crawler.platforms.base import Info
 from crawler.platforms.shared.parsing import dig
-from crawler.urls import file_name, url_id
+from crawler.storage.folders import VIDEO_SUFFIXES
+from crawler.util.urls import file_name, url_id
 
 # An extractor that serves several sites captures which one under such a name.
 _SITE_GROUPS = ("host", "domain", "site", "instance")

@@ -14,8 +14,8 @@ from crawler.platforms.refusals import site_error
 from crawler.platforms.shared.ordering import ordered_in_windows
 from crawler.platforms.shared.parsing import dig
 from crawler.settings import Settings
-from crawler.text import one_line
-from crawler.urls import clean_url
+from crawler.util.text import one_line
+from crawler.util.urls import clean_url
 
 # Named one by one, since the library's own choice starts with encyclopedias.
 _ENGINES = ("duckduckgo", "brave", "yahoo", "startpage", "mojeek")

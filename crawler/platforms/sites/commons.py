@@ -6,7 +6,6 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from crawler.errors import FramecrawlError, PermanentError
-from crawler.files.folders import VIDEO_SUFFIXES
 from crawler.models.candidates import Candidate
 from crawler.models.licenses import UNKNOWN, spdx_id
 from crawler.models.plans import Criteria
@@ -15,7 +14,8 @@ from crawler.platforms.refusals import site_error, throttled, unavailable
 from crawler.platforms.shared.markup import plain_text
 from crawler.platforms.shared.originals import without_needless_originals
 from crawler.platforms.shared.parsing import candidates, dig, moment
-from crawler.urls import host_of
+from crawler.storage.folders import VIDEO_SUFFIXES
+from crawler.util.urls import host_of
 
 _PAGE_SIZE = 50
 _ABOUT_EACH_FILE = {

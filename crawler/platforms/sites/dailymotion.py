@@ -12,7 +12,7 @@ from crawler.platforms.base import Platform, Web
 from crawler.platforms.refusals import site_error, throttled, unavailable
 from crawler.platforms.shared.ordering import ordered_in_windows
 from crawler.platforms.shared.parsing import candidates, dig, moment
-from crawler.urls import host_of
+from crawler.util.urls import host_of
 
 _PAGE_SIZE = 100
 _LAST_PAGE = 10  # the API serves no more than 1,000 results

@@ -15,7 +15,7 @@ from crawler.platforms.refusals import needs_credentials, site_error, unavailabl
 from crawler.platforms.shared.ordering import ordered_in_windows, while_recent
 from crawler.platforms.shared.parsing import details_of, dig, moment
 from crawler.platforms.shared.web_search import search_route, search_site
-from crawler.urls import host_of
+from crawler.util.urls import host_of
 
 SITE = "https://vimeo.com"
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from crawler.files.folders import VIDEO_SUFFIXES
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Info, Web
@@ -16,7 +15,8 @@ from crawler.platforms.shared.site_ids import (
     is_playlist,
     video_id_at,
 )
-from crawler.urls import digest, file_name, url_id
+from crawler.storage.folders import VIDEO_SUFFIXES
+from crawler.util.urls import digest, file_name, url_id
 
 _PLAYLISTS = ("playlist", "multi_video")
 _DEEPEST = 2  # a channel, its series, their seasons

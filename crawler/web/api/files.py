@@ -11,7 +11,7 @@ from urllib.parse import quote
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
-from crawler.client.server.stored_files import StoredFile
+from crawler.catalog.stored_files import StoredFile
 from crawler.errors import NotFoundError
 from crawler.web.failures import documented
 

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from crawler.errors import InvalidInputError
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 MOST_VALUES = 300_000  # twice those of a request whose every list is full
 _PART = re.compile(r'(?P<string>"[^"]*"?)\s*(?P<colon>:)?|[\[\]{}]|[^\s"\[\]{},:]+')

@@ -4,7 +4,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from crawler.client.server.stored_files import StoredFile
+from crawler.catalog.stored_files import StoredFile
 from crawler.errors import NotFoundError
 
 _SIDE = 480

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
-from crawler.client.server.uploading import require_within_limit
+from crawler.catalog.uploading import require_within_limit
 from crawler.models.catalog import Upload
 from crawler.web.api.forms import OTHER_FIELDS_BYTES, FormFile
 from crawler.web.failures import documented

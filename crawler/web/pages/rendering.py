@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from crawler.client import wording
 from crawler.models.periods import spelled
-from crawler.text import clock, plural, printable
+from crawler.util.text import clock, plural, printable
 from crawler.web.pages import links
 
 STATIC = Path(__file__).parent.parent / "static"

@@ -4,7 +4,7 @@ from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
-from crawler.web.pages import jobs, library
+from crawler.web.pages import catalog, jobs
 from crawler.web.pages.rendering import STATIC, render
 
 _router = APIRouter()
@@ -17,6 +17,6 @@ async def sign_in(request: Request) -> HTMLResponse:
 
 
 def add_pages(app: FastAPI) -> None:
-    for router in (jobs.router, library.router, _router):
+    for router in (jobs.router, catalog.router, _router):
         app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -1,4 +1,4 @@
-// What counts as a URL. A test keeps this in step with `looks_like_url` in crawler/urls.py.
+// What counts as a URL. A test keeps this in step with `looks_like_url` in crawler/util/urls.py.
 
 const SCHEME = /^(?:[a-z][a-z0-9+.-]*:\/\/|https?(?::[/\\]|;?\/\/))/i;
 const LETTER = String.raw`\p{L}\p{N}_`;

@@ -1,6 +1,6 @@
 from email.utils import format_datetime
 
-from crawler.urls import url_id
+from crawler.util.urls import url_id
 from tests.support.site import Reply
 from tests.support.sites.base import SiteMock
 

@@ -1,4 +1,4 @@
-from crawler.urls import url_id
+from crawler.util.urls import url_id
 from tests.support.site import Reply, as_json
 from tests.support.sites.base import SiteMock
 

@@ -20,7 +20,7 @@ from crawler.platforms.sites.archive.items import (
     text_of,
     videos_of,
 )
-from crawler.urls import host_of
+from crawler.util.urls import host_of
 
 _PAGE_SIZE = 100
 _LAST_PAGE = 100  # the API serves no more than 10,000 results

@@ -10,11 +10,11 @@ from typing import Any
 from urllib.parse import quote
 
 from crawler.errors import PermanentError
-from crawler.files.folders import VIDEO_SUFFIXES
 from crawler.models.candidates import Candidate
 from crawler.platforms.base import Info
 from crawler.platforms.refusals import unavailable
 from crawler.platforms.shared.parsing import candidates, moment
+from crawler.storage.folders import VIDEO_SUFFIXES
 
 _SUFFIXES = {*VIDEO_SUFFIXES, ".divx", ".asf", ".f4v"} - {".gif"}  # GIFs are its thumbnails
 

@@ -17,7 +17,7 @@ from crawler.platforms.shared.markup import plain_text
 from crawler.platforms.shared.ordering import ordered_in_windows, while_recent
 from crawler.platforms.shared.parsing import candidates, dig, moment
 from crawler.platforms.sites.bilibili.ids import bv_id
-from crawler.urls import host_of, is_on
+from crawler.util.urls import host_of, is_on
 
 _API = "https://api.bilibili.com/x/"
 _PAGE_SIZE = 20  # the most that favourites allow

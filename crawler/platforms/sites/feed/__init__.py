@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from crawler.errors import PermanentError
-from crawler.files.folders import VIDEO_SUFFIXES
 from crawler.models.candidates import Candidate
 from crawler.models.licenses import UNKNOWN, spdx_id
 from crawler.models.plans import Criteria
@@ -21,8 +20,9 @@ from crawler.platforms.shared.site_ids import video_id_at
 from crawler.platforms.sites.feed.dates import puts_day_first, read_date
 from crawler.platforms.sites.feed.entries import current, keyed
 from crawler.platforms.sites.feed.text import absolute, as_utf8
-from crawler.text.decoding import decode
-from crawler.urls import clean_url, file_name
+from crawler.storage.folders import VIDEO_SUFFIXES
+from crawler.util.decoding import decode
+from crawler.util.urls import clean_url, file_name
 
 _ROOT_ELEMENT = re.compile(
     r"(?s)[^<]{0,64}(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:\w+:)?(rss|feed|RDF)\b"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from crawler.models.candidates import Candidate
 from crawler.platforms.shared.site_ids import is_from_address
-from crawler.text.credentials import without_credentials
-from crawler.urls import authority_of, digest, url_id
+from crawler.util.credentials import without_credentials
+from crawler.util.urls import authority_of, digest, url_id
 
 # These come with a token, and change with it.
 _EXPIRY = re.compile(r"(?i)(?<=[?&])(e|exp|expir\w+|ts|timestamp|nonce)=[^&#]*")

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urljoin
 
 from crawler.platforms.base import Page
-from crawler.text.decoding import decode
+from crawler.util.decoding import decode
 
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
 _CHARSET = re.compile(r"""(?i)charset\s*=\s*["']?([\w.:-]+)""")

@@ -15,7 +15,7 @@ from crawler.platforms.shared.parsing import moment
 from crawler.platforms.shared.web_search import search_route, search_site
 from crawler.platforms.sites.instagram import hashtags
 from crawler.platforms.sites.instagram.hashtags import SITE
-from crawler.urls import is_on
+from crawler.util.urls import is_on
 
 _POST_PATH = re.compile(
     r"(?:/(?!share/)[\w.]+)?/(?:p|tv|reels?)/(?!audio(?:/|$))([\w-]{1,60})"

@@ -13,7 +13,7 @@ from crawler.platforms.shared.ordering import ordered_in_windows, while_recent
 from crawler.platforms.shared.parsing import details_of, moment
 from crawler.platforms.shared.web_search import search_route, search_site
 from crawler.platforms.sites.tiktok import research
-from crawler.urls import is_on
+from crawler.util.urls import is_on
 
 SITE = "https://www.tiktok.com"
 

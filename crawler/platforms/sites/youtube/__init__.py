@@ -14,7 +14,7 @@ from crawler.platforms.refusals import site_error
 from crawler.platforms.shared.ordering import ordered_in_windows, while_recent
 from crawler.platforms.shared.parsing import candidates, details_of
 from crawler.platforms.sites.youtube.api import DataApi, wants_creative_commons
-from crawler.urls import is_on
+from crawler.util.urls import is_on
 
 SITE = "https://www.youtube.com"
 

@@ -14,7 +14,7 @@ from crawler.models.plans import Criteria
 from crawler.platforms.base import Web
 from crawler.platforms.refusals import needs_credentials, site_error, throttled
 from crawler.platforms.shared.parsing import dig, moment
-from crawler.text import one_line
+from crawler.util.text import one_line
 
 API = "https://youtube.googleapis.com/youtube/v3"
 

@@ -1,0 +1,1 @@
+"""What is held: browsing, copies, export and housekeeping."""

@@ -1,0 +1,165 @@
+"""What each format puts in the folder. Every method blocks, and none holds much."""
+
+import csv
+import io
+import json
+import re
+import tarfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol
+
+from crawler.catalog.export.columns import COLUMNS, Record
+from crawler.errors import missing_extra
+from crawler.models.exports import ExportFormat
+
+SHARD_BYTES = 500 * 10**6
+SHARD_FRAMES = 5000
+
+_UNSPLIT = "train"  # without a side in their names, `datasets` takes every file for a shard
+# A spreadsheet runs a cell that starts with one of these. An apostrophe gets a second one, so
+# that taking one off always gives the text back.
+_NEEDS_APOSTROPHE = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|['\t\r\n]")
+
+
+class Writer(Protocol):
+    def add(self, record: Record, image: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def require_packages(kind: ExportFormat) -> None:
+    if kind in ("imagefolder", "parquet"):
+        try:
+            import pyarrow.parquet  # noqa: F401
+        except ImportError:
+            raise missing_extra("parquet", f"The {kind} format") from None
+
+
+def open_writer(kind: ExportFormat, folder: Path) -> Writer:
+    if kind == "csv":
+        return _WithFiles(folder, _Csv(folder / "frames.csv"))
+    if kind == "jsonl":
+        return _WithFiles(folder, _JsonLines(folder / "frames.jsonl"))
+    if kind == "webdataset":
+        return _PerSplit(lambda split: _Sharded(folder, split, ".tar", _Tar))
+
+    from crawler.catalog.export.parquet import ImageTable, Table
+
+    if kind == "parquet":
+        tables = _PerSplit(lambda split: _Sharded(folder, split, ".parquet", ImageTable))
+        return _WithFiles(folder, tables)
+
+    def image_folder(split: str | None) -> Writer:
+        (own := folder / (split or "")).mkdir(exist_ok=True)
+        # From JSON or CSV the loader guesses types in each split, and fails when they differ.
+        return _WithFiles(own, Table(own / "metadata.parquet"))
+
+    return _PerSplit(image_folder)
+
+
+class _WithFiles:
+    """Puts each image in a file beside the table."""
+
+    def __init__(self, folder: Path, table: Writer) -> None:
+        self._folder, self._table = folder, table
+        (folder / "images").mkdir()
+
+    def add(self, record: Record, image: bytes) -> None:
+        name = f"images/{record['file_name']}"
+        (self._folder / name).write_bytes(image)
+        self._table.add(record | {"file_name": name}, image)
+
+    def close(self) -> None:
+        self._table.close()
+
+
+class _PerSplit:
+    """Opens a side with its first frame, since readers fail on an empty one."""
+
+    def __init__(self, open_side: Callable[[str | None], Writer]) -> None:
+        self._open_side = open_side
+        self._sides: dict[str | None, Writer] = {}
+
+    def add(self, record: Record, image: bytes) -> None:
+        if (split := record["split"]) not in self._sides:
+            self._sides[split] = self._open_side(split)
+        self._sides[split].add(record, image)
+
+    def close(self) -> None:
+        for side in self._sides.values():
+            side.close()
+
+
+class _Sharded:
+    def __init__(
+        self, folder: Path, split: str | None, suffix: str, open_shard: Callable[[Path], Writer]
+    ) -> None:
+        self._folder, self._stem, self._suffix = folder, split or _UNSPLIT, suffix
+        self._open_shard = open_shard
+        self._number = self._frames = self._bytes = 0
+        self._shard = self._open(0)
+
+    def add(self, record: Record, image: bytes) -> None:
+        if self._frames >= SHARD_FRAMES or self._bytes >= SHARD_BYTES:
+            self._shard.close()
+            self._number, self._frames, self._bytes = self._number + 1, 0, 0
+            self._shard = self._open(self._number)
+        self._shard.add(record, image)
+        self._frames += 1
+        self._bytes += len(image)
+
+    def close(self) -> None:
+        self._shard.close()
+
+    def _open(self, number: int) -> Writer:
+        return self._open_shard(self._folder / f"{self._stem}-{number:05}{self._suffix}")
+
+
+class _Tar:
+    def __init__(self, path: Path) -> None:
+        self._archive = tarfile.TarFile(path, "w")
+
+    def add(self, record: Record, image: bytes) -> None:
+        members = {record["file_name"]: image, f"{record['frame_id']}.json": _json(record).encode()}
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            self._archive.addfile(member, io.BytesIO(content))
+
+    def close(self) -> None:
+        self._archive.close()
+
+
+class _JsonLines:
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("w", encoding="utf-8")
+
+    def add(self, record: Record, image: bytes) -> None:
+        self._file.write(_json(record) + "\n")
+
+    def close(self) -> None:
+        self._file.close()
+
+
+class _Csv:
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("w", encoding="utf-8-sig", newline="")  # Excel needs the BOM
+        self._rows = csv.writer(self._file)
+        self._rows.writerow(COLUMNS)
+
+    def add(self, record: Record, image: bytes) -> None:
+        self._rows.writerow(map(csv_cell, record.values()))
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def csv_cell(value: Any) -> Any:
+    if isinstance(value, list):
+        return _json(value)
+    return f"'{value}" if isinstance(value, str) and _NEEDS_APOSTROPHE.match(value) else value
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

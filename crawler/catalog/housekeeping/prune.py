@@ -1,0 +1,81 @@
+"""Deletes old video files and old jobs. Stills, provenance and what was seen all stay."""
+
+import asyncio
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from crawler.catalog.housekeeping.files import delete_condemned, sizes_of
+from crawler.db.catalog import pruning
+from crawler.db.connection import Database, Row
+from crawler.errors import DeletionRefusedError, InvalidInputError
+from crawler.models.housekeeping import Pruned
+from crawler.storage.layout import Storage
+from crawler.storage.user_files import identify
+
+_BATCH = 1000  # videos, or jobs
+
+
+async def prune_videos(
+    db: Database, storage: Storage, before: datetime, report: Pruned, *, unextracted: bool
+) -> None:
+    """Counts into `report`. Downloads without stills go only if `unextracted`."""
+    after = report.kept_unextracted = 0
+    while rows := await pruning.old_videos(db, before, after=after, limit=_BATCH):
+        after = rows[-1]["id"]
+        if not unextracted:
+            report.kept_unextracted += sum(row["unextracted"] for row in rows)
+            rows = [row for row in rows if not row["unextracted"]]
+        rows = await asyncio.to_thread(_replaceable, rows, storage)
+        sizes = await sizes_of(storage.videos, (row["path"] for row in rows))
+        size_of = {row["id"]: size for row, size in zip(rows, sizes, strict=True)}
+        refs = list(size_of)
+        if not report.dry_run:
+            async with db.transaction() as tx:
+                refs = await pruning.release_files(tx, refs, before)
+            with suppress(DeletionRefusedError):  # reported below, once all the rest is gone
+                await delete_condemned(db, storage)
+        report.videos += len(refs)
+        report.video_bytes += sum(size_of[ref] for ref in refs)
+    if not report.dry_run:
+        await delete_condemned(db, storage)
+
+
+def _replaceable(videos: list[Row], storage: Storage) -> list[Row]:
+    return [v for v in videos if v["user_path"] is None or _original_remains(v, storage)]
+
+
+def _original_remains(video: Row, storage: Storage) -> bool:
+    """The copy of a user's file may go only while that file is another one, and unchanged."""
+    original = Path(video["user_path"])
+    try:
+        is_the_copy = original.resolve() == (storage.videos.root / video["path"]).resolve()
+        return not is_the_copy and identify(original)[0] == video["video_id"]
+    except (OSError, InvalidInputError):
+        return False
+
+
+async def prune_jobs(db: Database, before: datetime, *, dry_run: bool) -> int:
+    """Return how many jobs. A tree goes whole or not at all."""
+    count = after = 0
+    while trees := await pruning.old_trees(db, before, after=after, limit=_BATCH):
+        after = trees[-1]["serial"]
+        if dry_run:
+            count += sum(tree["jobs"] for tree in trees)
+            continue
+        for root_ids in _in_batches(trees):
+            async with db.transaction() as tx:
+                count += await pruning.delete_trees(tx, root_ids, before)
+    return count
+
+
+def _in_batches(trees: list[Row]) -> list[list[str]]:
+    batches: list[list[str]] = []
+    room = 0
+    for tree in trees:
+        if tree["jobs"] > room:
+            batches.append([])
+            room = _BATCH
+        batches[-1].append(tree["job_id"])
+        room -= tree["jobs"]
+    return batches

@@ -1,0 +1,60 @@
+"""The file behind a video or a still, wherever it is kept. Everything here blocks."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from crawler.db.connection import Row
+from crawler.errors import InvalidInputError, NotFoundError
+from crawler.storage.layout import Storage
+from crawler.storage.store import Store
+from crawler.storage.user_files import identify
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    name: str
+    size: int
+    open_at: Callable[[int], BinaryIO]
+
+
+def of_frame(storage: Storage, frame: Row) -> StoredFile:
+    if file := _stored(storage.frames, frame["path"]):
+        return file
+    raise NotFoundError("The file of this still is gone; extract its video again.")
+
+
+def of_video(storage: Storage, video: Row) -> StoredFile:
+    if video["path"] and (file := _stored(storage.videos, video["path"])):
+        return file
+    if video["user_path"] and (file := _own(Path(video["user_path"]), video["video_id"])):
+        return file
+    if not (video["path"] or video["user_path"]):
+        raise NotFoundError("The file of this video was pruned; take it from the video's `url`.")
+    raise NotFoundError("The file of this video is gone or has changed; crawl or submit it again.")
+
+
+def _stored(store: Store, relative: str) -> StoredFile | None:
+    try:
+        size = store.size(relative)
+    except OSError:
+        return None
+    return StoredFile(PurePosixPath(relative).name, size, functools.partial(store.open, relative))
+
+
+def _own(path: Path, content_hash: str) -> StoredFile | None:
+    """The id names the content. Whatever else has since been put at its path is private."""
+    try:
+        stat = path.stat()
+        if _hash_of(path, (stat.st_ino, stat.st_size, stat.st_ctime_ns)) != content_hash:
+            return None
+    except (OSError, InvalidInputError):
+        return None
+    return _stored(Store(path.parent, setting="source.path"), path.name)
+
+
+@functools.lru_cache(maxsize=1024)
+def _hash_of(path: Path, _version: tuple[int, int, int]) -> str:
+    return identify(path)[0]

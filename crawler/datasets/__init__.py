@@ -1,1 +1,0 @@
-"""What turns stills into a dataset, and keeps it in order."""

@@ -1,1 +1,0 @@
-"""`prune` and `forget`. Rows go first, and files follow through the `arrivals` table."""

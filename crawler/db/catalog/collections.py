@@ -1,0 +1,59 @@
+"""Videos filed under names."""
+
+from crawler.db.connection import Row, Sql
+from crawler.errors import NotFoundError
+from crawler.models.keyframes import KeyframeOptions
+from crawler.util.text import one_line
+
+
+async def add(
+    sql: Sql, name: str | None, video_refs: list[int], keyframes: KeyframeOptions | None
+) -> None:
+    """File videos, if there is a name. `keyframes` is None from a job that only downloads."""
+    if name:
+        await sql.run(
+            """
+            INSERT INTO collection_videos AS filed (collection, video_ref, keyframes)
+            SELECT %(name)s, ref, %(keyframes)s::jsonb FROM unnest(%(refs)s::bigint[]) ref
+             ORDER BY ref  -- so that two jobs lock the rows in one order
+            ON CONFLICT (collection, video_ref)
+            DO UPDATE SET keyframes = coalesce(excluded.keyframes, filed.keyframes)
+            """,
+            name=name,
+            refs=video_refs,
+            keyframes=keyframes,
+        )
+
+
+async def require(sql: Sql, name: str) -> None:
+    if not await sql.one(
+        "SELECT 1 FROM collection_videos WHERE collection = %(name)s LIMIT 1", name=name
+    ):
+        raise NotFoundError(
+            f"No video is filed under '{one_line(name, 80)}'; "
+            "`framecrawl collections` lists the names."
+        )
+
+
+async def names(sql: Sql) -> list[str]:
+    rows = await sql.all("SELECT DISTINCT collection FROM collection_videos ORDER BY 1")
+    return [row["collection"] for row in rows]
+
+
+async def totals(sql: Sql) -> list[Row]:
+    return await sql.all(
+        """
+        SELECT collection AS name, videos, video_bytes, updated_at,
+               coalesce(frames, 0) AS keyframe_count,
+               coalesce(frame_bytes, 0) AS frame_bytes
+          FROM (SELECT collection, count(*) AS videos, max(added_at) AS updated_at,
+                       coalesce(sum(size_bytes) FILTER (WHERE path IS NOT NULL), 0)::bigint
+                       AS video_bytes
+                  FROM collection_videos c JOIN videos v ON v.id = c.video_ref GROUP BY 1) held
+          LEFT JOIN (SELECT collection, sum(keyframe_count) AS frames,
+                            sum(size_bytes)::bigint AS frame_bytes
+                       FROM collection_extractions c JOIN extractions e ON e.id = c.extraction_id
+                      GROUP BY 1) stills USING (collection)
+         ORDER BY collection
+        """
+    )

@@ -1,0 +1,257 @@
+"""Chooses an export's frames in temporary tables, and reads them back a page at a time.
+
+Every function needs the same connection, from `Database.session`. The tables go when it does, so
+an export that dies leaves nothing, and none holds a transaction open while it copies files.
+"""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Literal
+
+from crawler.db.connection import Row, Sql
+from crawler.models.exports import ExportFilters
+
+_TEXT_CARD_FROM = 0.8
+_PAGE = 500
+
+_EXTRACTIONS_OF = {
+    "collection": "SELECT extraction_id FROM collection_extractions WHERE collection = %(name)s",
+    "job": """
+        SELECT DISTINCT ON (e.video_ref) e.id
+          FROM job_extractions j JOIN extractions e ON e.id = j.extraction_id
+         WHERE j.job_id = %(name)s
+         ORDER BY e.video_ref, (e.options <@ (
+                   SELECT plan -> 'keyframes' FROM crawl_jobs
+                    WHERE job_id = %(name)s AND requested_type <> 'crawl')) IS TRUE DESC,
+               e.id DESC""",
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    kind: Literal["collection", "job"]
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.name}"
+
+
+async def take_turn(sql: Sql, scope: Scope) -> None:
+    """Wait for the others that took a turn, or both would find the same frames new."""
+    await sql.run("SELECT pg_advisory_lock(hashtextextended(%(key)s, 0))", key=f"export {scope}")
+
+
+async def gather_videos(sql: Sql, scope: Scope) -> list[str]:
+    """Take one extraction for each video, and return the licences among them."""
+    await sql.run(
+        f"""
+        CREATE TEMP TABLE export_videos AS
+        SELECT e.id AS extraction_id, e.key, e.extractor_version, e.video_ref, v.platform,
+               v.video_id, v.title, v.creator, v.license, v.url, v.published_at,
+               coalesce(c.copy_group, -v.id) AS family,
+               e.id IN (SELECT extraction_id FROM unmarked_extractions) AS unmarked
+          FROM extractions e JOIN videos v ON v.id = e.video_ref
+          LEFT JOIN video_copies c USING (video_ref)
+         WHERE e.id IN ({_EXTRACTIONS_OF[scope.kind]})
+        """,
+        name=scope.name,
+    )
+    await sql.run("ALTER TABLE export_videos ADD PRIMARY KEY (extraction_id), ADD side integer")
+    await sql.run("ALTER TABLE export_videos ADD astray boolean NOT NULL DEFAULT false")
+    await sql.run("ANALYZE export_videos")
+    return [row["license"] for row in await sql.all("SELECT DISTINCT license FROM export_videos")]
+
+
+async def assign_sides(tx: Sql, bounds: list[float]) -> None:
+    """Give each video the side that its draw falls on; `bounds` are where the sides begin."""
+    await tx.run("SELECT pg_advisory_xact_lock(hashtextextended('split draws', 0))")
+    # A newcomer takes the draw of a copy, for choice of one in this export, or else a hash.
+    await tx.run(
+        """
+        WITH inherited AS (
+            SELECT DISTINCT ON (copy_group) copy_group AS family, draw
+              FROM split_draws JOIN video_copies USING (video_ref)
+              LEFT JOIN export_videos x USING (video_ref)
+             ORDER BY copy_group, x.extraction_id IS NULL, drawn_at, video_ref
+        ), fresh AS (
+            SELECT video_ref, family, first_value(md5(platform || ':' || video_id))
+                   OVER (PARTITION BY family ORDER BY video_ref) AS hash
+              FROM export_videos x
+             WHERE NOT unmarked
+               AND NOT EXISTS (SELECT FROM split_draws WHERE video_ref = x.video_ref)
+        )
+        INSERT INTO split_draws (video_ref, draw, drawn_at)
+        SELECT video_ref, coalesce(draw, ('x' || left(hash, 8))::bit(32)::bigint / 2 ^ 32),
+               statement_timestamp()
+          FROM fresh JOIN videos v ON v.id = video_ref LEFT JOIN inherited USING (family)
+        """
+    )
+    # Copies that were drawn apart can neither move nor share a dataset: the first one stays.
+    await tx.run(
+        """
+        UPDATE export_videos x SET side = drawn.side, astray = drawn.side <> drawn.first_side
+          FROM (SELECT extraction_id, b.side, first_value(b.side)
+                       OVER (PARTITION BY family ORDER BY drawn_at, video_ref) AS first_side
+                  FROM export_videos JOIN split_draws USING (video_ref),
+                       width_bucket(draw, %(bounds)s::float8[]) b (side)) drawn
+         WHERE x.extraction_id = drawn.extraction_id
+        """,
+        bounds=bounds,
+    )
+
+
+async def choose_frames(sql: Sql, scope: Scope, filters: ExportFilters, wanted: list[str]) -> None:
+    """Apply the filters, with `wanted` for the licences. Copies are left to `export_copies`."""
+    await sql.run(
+        """
+        CREATE TEMP TABLE export_earlier AS
+        SELECT extraction_id, position, e.video_ref, f.time_s
+          FROM exported_frames JOIN frames f USING (extraction_id, position)
+          JOIN extractions e ON e.id = extraction_id
+         WHERE scope = %(scope)s AND %(since_last)s
+        """,
+        scope=str(scope),
+        since_last=filters.since_last,
+    )
+    await sql.run("ANALYZE export_earlier")
+    # A picture is known by its moment, which other options may also choose, and by its copies.
+    await sql.run(
+        """
+        CREATE TEMP TABLE export_frames AS
+        SELECT extraction_id, position, false AS is_substitute, NULL::text AS duplicate_of,
+               CASE WHEN by_moment.time_s IS NOT NULL OR by_copy.found THEN 'already_exported'
+                    WHEN x.unmarked THEN 'not_compared'
+                    WHEN x.license <> ALL(%(wanted)s::text[]) THEN 'license'
+                    WHEN least(f.width, f.height) < %(min_side)s THEN 'too_small'
+                    WHEN f.sharpness < %(min_sharpness)s THEN 'too_soft'
+                    WHEN f.text_card >= %(card)s AND NOT %(text_cards)s THEN 'text_card'
+                    WHEN x.astray THEN 'split_conflict' END AS left_out
+          FROM export_videos x JOIN frames f USING (extraction_id)
+          LEFT JOIN (SELECT DISTINCT c.extraction_id, c.position, true AS found
+                       FROM confirmed_copies c JOIN export_earlier e
+                         ON (e.extraction_id, e.position) = (of_extraction_id, of_position)
+                    ) by_copy USING (extraction_id, position)
+          LEFT JOIN (SELECT DISTINCT video_ref, time_s FROM export_earlier) by_moment
+                 ON (by_moment.video_ref, by_moment.time_s) = (x.video_ref, f.time_s)
+        """,
+        **filters.model_dump(),
+        wanted=wanted,
+        card=_TEXT_CARD_FROM,
+    )
+    await sql.run("ALTER TABLE export_frames ADD PRIMARY KEY (extraction_id, position)")
+    await sql.run("ANALYZE export_frames")
+
+
+async def counts(sql: Sql) -> dict[str | None, int]:
+    """Frames by the reason for leaving them out; those that go in are under None."""
+    rows = await sql.all("SELECT left_out, count(*) FROM export_frames GROUP BY 1 ORDER BY 1")
+    return {row["left_out"]: row["count"] for row in rows}
+
+
+async def frames_of_other_sets(sql: Sql, job_id: str) -> int:
+    """Count a job's frames in the extractions that `gather_videos` passed over."""
+    statement = """
+        SELECT coalesce(sum(keyframe_count), 0) FROM extractions
+         WHERE id IN (SELECT extraction_id FROM job_extractions WHERE job_id = %(job_id)s
+                      EXCEPT SELECT extraction_id FROM export_videos)
+           AND video_ref IN (SELECT video_ref FROM export_videos)
+    """
+    return int(await sql.value(statement, job_id=job_id))
+
+
+def _described(page: str) -> str:
+    """A frame that has been deleted meanwhile comes with no path."""
+    return f"""
+        WITH page AS ({page}), provenance AS MATERIALIZED (
+            SELECT x.*, coalesce(queries, '{{}}') AS queries, coalesce(jobs, '{{}}') AS jobs
+              FROM export_videos x, LATERAL (
+                   SELECT array_agg(DISTINCT query) FILTER (WHERE query IS NOT NULL) AS queries,
+                          array_agg(DISTINCT job_id) AS jobs
+                     FROM sightings WHERE video_ref = x.video_ref) seen
+             WHERE extraction_id = ANY(array(SELECT DISTINCT extraction_id FROM page))
+        )
+        SELECT *, frame_id(key, position) AS frame_id, array(
+               SELECT license FROM export_claims
+                WHERE (extraction_id, position) = (p.extraction_id, p.position) ORDER BY 1
+               ) AS other_licenses
+          FROM page p JOIN provenance USING (extraction_id) LEFT JOIN LATERAL (
+               SELECT path, time_s, shot, width, height, sharpness, brightness, text_card, phash,
+                      start_s AS shot_start_s, end_s AS shot_end_s
+                 FROM frames JOIN shots USING (extraction_id, shot)
+                WHERE (extraction_id, position) = (p.extraction_id, p.position) LIMIT 1) f ON true
+         ORDER BY extraction_id, position
+    """
+
+
+async def frame_pages(sql: Sql) -> AsyncIterator[list[Row]]:
+    statement = _described(
+        f"""
+        SELECT * FROM export_frames
+         WHERE (extraction_id, position) > (%(extraction_id)s, %(position)s)
+           AND left_out IS NULL AND NOT is_substitute
+         ORDER BY extraction_id, position LIMIT {_PAGE}
+        """
+    )
+    last: Row = {"extraction_id": 0, "position": 0}
+    while rows := await sql.all(statement, **last):
+        last = {name: rows[-1][name] for name in last}
+        yield rows
+
+
+async def replace_missing(sql: Sql, frame: Row) -> list[Row]:
+    """Leave a frame out, and return the next copy of it, if there is one."""
+    await sql.run(
+        """
+        UPDATE export_frames SET left_out = 'missing'
+         WHERE (extraction_id, position) = (%(extraction_id)s, %(position)s)
+        """,
+        **frame,
+    )
+    promotion = """
+        UPDATE export_frames SET left_out = NULL, is_substitute = true
+         WHERE (extraction_id, position) = (
+               SELECT extraction_id, position
+                 FROM export_copies JOIN export_frames USING (extraction_id, position)
+                WHERE left_out = 'duplicate' AND first_turn = (
+                      SELECT first_turn FROM export_copies
+                       WHERE (extraction_id, position) = (%(extraction_id)s, %(position)s))
+                ORDER BY turn LIMIT 1)
+        RETURNING *
+    """
+    return await sql.all(_described(promotion), **frame)
+
+
+async def video_pages(sql: Sql) -> AsyncIterator[list[Row]]:
+    """The videos that gave a frame, and how many of those have copies under other licences."""
+    after = 0
+    while rows := await sql.all(
+        f"""
+        SELECT x.*, given.* FROM export_videos x, LATERAL (
+               SELECT count(DISTINCT position) AS frames,
+                      count(DISTINCT position) FILTER (WHERE c.license IS NOT NULL) AS conflicts,
+                      array_remove(array_agg(DISTINCT c.license), NULL) AS other_licenses
+                 FROM export_frames LEFT JOIN export_claims c USING (extraction_id, position)
+                WHERE extraction_id = x.extraction_id AND left_out IS NULL) given
+         WHERE extraction_id > %(after)s AND frames > 0 ORDER BY extraction_id LIMIT {_PAGE}
+        """,
+        after=after,
+    ):
+        after = rows[-1]["extraction_id"]
+        yield rows
+
+
+async def record(tx: Sql, scope: Scope) -> None:
+    await tx.run(
+        """
+        WITH held AS (
+            SELECT id FROM extractions WHERE id IN (SELECT extraction_id FROM export_videos)
+             ORDER BY id FOR KEY SHARE
+        )
+        INSERT INTO exported_frames (scope, extraction_id, position)
+        SELECT %(scope)s, extraction_id, position
+          FROM export_frames JOIN held ON id = extraction_id
+         WHERE left_out IS NULL ORDER BY extraction_id, position
+        ON CONFLICT DO NOTHING
+        """,
+        scope=str(scope),
+    )

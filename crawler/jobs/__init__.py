@@ -1,0 +1,1 @@
+"""Jobs: submitting, reading and running them. `kinds` lists the kinds; each has its own folder."""

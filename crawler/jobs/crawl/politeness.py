@@ -1,0 +1,137 @@
+"""How hard a platform is pressed: gaps, the hourly limit, pauses and retries."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from crawler.db.queue import pacing
+from crawler.errors import NotNowError, ThrottledError, TransientError
+from crawler.jobs.context import Context
+from crawler.platforms.base import WEB_SEARCH, Platform
+from crawler.util.logs.events import log
+from crawler.util.urls import host_of
+
+T = TypeVar("T")
+
+_LONGEST_BACKOFF_S = 60
+
+
+def backoff_s(failures: int, base_s: float) -> float:
+    """Exponential, and jittered so that what failed together does not return together."""
+    ceiling_s = min(base_s * 2.0 ** min(failures - 1, 30), _LONGEST_BACKOFF_S)
+    return random.uniform(ceiling_s / 2, ceiling_s)
+
+
+def gap_bounds_s(platform: Platform) -> tuple[float, float]:
+    """The general bounds, shifted up to the platform's own gap unless delays are switched off."""
+    low_s, high_s = platform.settings.crawl_delay_s
+    least_s = platform.settings.on(platform.name).delay_s
+    if least_s is None:
+        least_s = max(low_s, platform.min_gap_s) if high_s else 0
+    return least_s, least_s + high_s - low_s
+
+
+def hourly_limit(platform: Platform) -> int:
+    limit = platform.settings.on(platform.name).hourly_limit
+    return platform.hourly_limit if limit is None else limit
+
+
+async def persist(
+    context: Context, platform: Platform, request: "Callable[[Visit], Awaitable[T]]"
+) -> T:
+    """Run `request`, again after a transient error; a refusal becomes a pause."""
+    failures = 0
+    while True:
+        visit = Visit(context, platform)
+        try:
+            result = await request(visit)
+        except ThrottledError as refusal:
+            await visit.pause(refusal)
+        except TransientError as error:
+            failures += 1
+            if failures >= context.settings.download_tries:
+                raise
+            log.info(
+                "request.retry",
+                job_id=context.job_id,
+                platform=platform.name,
+                error_type=error.error_type,
+                error=str(error),
+            )
+            await asyncio.sleep(backoff_s(failures, context.settings.retry_backoff_s))
+        else:
+            await visit.went_well()
+            return result
+
+
+class Visit:
+    """The requests of one search or one download. Its limits are shared with every other job."""
+
+    def __init__(self, context: Context, platform: Platform) -> None:
+        self._context = context
+        self._platform = platform
+        self._scope: str | None = None  # what a refusal of the latest request would pause
+        self._is_counted = False
+
+    async def take_turn(self, host: str) -> None:
+        """Wait out the gap on `host`; raises `NotNowError` during a pause."""
+        self._scope = host if self._pauses_alone(host) else pacing.WHOLE_PLATFORM
+        await self._require_no_pause(self._scope)
+        gap_s = random.uniform(*gap_bounds_s(self._platform))
+        if gap_s and (wait_s := await pacing.book_turn(self._context.db, host, gap_s)):
+            await asyncio.sleep(wait_s)
+            await self._require_no_pause(self._scope)
+
+    async def take_download_turn(self, host: str) -> None:
+        """The same, and count the download against the hour once nothing else holds it back."""
+        limit = 0 if self._is_counted else hourly_limit(self._platform)
+        if limit:
+            await self._require_no_pause(pacing.DOWNLOADS)
+        await self.take_turn(host)
+        while limit and not self._is_counted:
+            name = self._platform.name
+            reason = (
+                f"Its limit of {limit:,} downloads an hour is used up; "
+                f"PER_PLATFORM__{name.upper()}__HOURLY_LIMIT changes it."
+            )
+            async with self._context.fenced() as tx:
+                self._is_counted = await pacing.count_download(tx, name, limit, reason=reason)
+            if not self._is_counted:
+                await self._require_no_pause(pacing.DOWNLOADS)
+
+    async def pause(self, refusal: ThrottledError) -> None:
+        """Record a refusal, and raise `NotNowError` for as long as it lasts."""
+        scope = self._scope or pacing.WHOLE_PLATFORM
+        async with self._context.fenced() as tx:
+            await pacing.pause(
+                tx,
+                self._platform.name,
+                scope,
+                base_s=refusal.retry_after_s or max(self._context.settings.pause_s, 1),
+                reason=refusal.stored_message,
+            )
+        log.warning(
+            "platform.paused",
+            job_id=self._context.job_id,
+            platform=self._platform.name,
+            error=refusal.stored_message,
+        )
+        await self._require_no_pause(scope)
+
+    async def went_well(self) -> None:
+        if self._scope is not None:
+            await pacing.forget_strikes(self._context.db, self._platform.name, self._scope)
+
+    def _pauses_alone(self, host: str) -> bool:
+        """A search engine's refusal says nothing about the site that it was asked about."""
+        engines = (WEB_SEARCH, host_of(self._context.settings.searxng_url or ""))
+        return self._platform.many_hosts or host in engines
+
+    async def _require_no_pause(self, scope: str) -> None:
+        name = self._platform.name
+        if pause := await pacing.current_pause(self._context.db, name, scope):
+            subject = f"{name} ({scope})" if scope else name
+            raise NotNowError(
+                f"{subject} is paused: {pause['reason']}", delay_s=pause["remaining_s"]
+            )

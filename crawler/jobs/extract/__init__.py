@@ -1,0 +1,1 @@
+"""The extract job: one video in, its stills stored."""

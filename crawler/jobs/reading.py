@@ -1,0 +1,160 @@
+"""Assembles a job, with its lists and their cursors, from rows."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from operator import itemgetter
+from typing import Any
+
+from crawler.db.connection import Row, Sql
+from crawler.db.crawls import platform_runs
+from crawler.db.queue import webhooks
+from crawler.db.views import reports
+from crawler.errors import InvalidInputError
+from crawler.models.results import Attempt, Failure, Job, Search, StoredKeyframe, Video, Webhook
+from crawler.storage.layout import Storage
+from crawler.util.urls import host_of
+
+PAGE_SIZE = 1000
+_LATEST_ATTEMPTS = 20
+_box_of = itemgetter("box_left", "box_top", "box_width", "box_height")
+
+
+def parse_cursor(cursor: str | None) -> dict[str, int]:
+    """A cursor is the name of a list and the last key seen in it."""
+    if cursor is None:
+        return {}
+    if not (match := re.fullmatch(r"([a-z]+[0-9]*)\.([0-9]{1,18})", cursor)):
+        raise InvalidInputError("That is not a cursor; take one from a result's `next`.")
+    return {match[1]: int(match[2])}
+
+
+def checked_limit(limit: int) -> int:
+    if not 1 <= limit <= PAGE_SIZE:
+        raise InvalidInputError(f"The limit should be between 1 and {PAGE_SIZE:,}.")
+    return limit
+
+
+def video_files(video: Row, storage: Storage) -> list[str]:
+    files = (video["user_path"], video["path"] and storage.videos.address(video["path"]))
+    return list(filter(None, files))
+
+
+def paged(rows: list[Row], name: str, size: int | None) -> tuple[list[Row], str | None]:
+    """Split rows, fetched with one to spare, into a page and the cursor of the next."""
+    if size is None or len(rows) <= size:
+        return rows, None
+    return rows[:size], f"{name}.{rows[size - 1]['key']}"
+
+
+async def webhooks_of(sql: Sql, job_id: str) -> list[Webhook]:
+    rows = await webhooks.of_job(sql, job_id, latest=_LATEST_ATTEMPTS)
+    return [Webhook(host=host_of(row.pop("url")), **row) for row in rows]
+
+
+class JobReader:
+    """Reads one job. The number of queries does not depend on the size of its tree."""
+
+    def __init__(self, sql: Sql, storage: Storage, *, cursor: str | None, whole: bool) -> None:
+        self._sql = sql
+        self._storage = storage
+        self._after = parse_cursor(cursor)
+        self._size = None if whole else PAGE_SIZE
+        self._limit = None if whole else PAGE_SIZE + 1
+        self._frames: defaultdict[int, list[Row]] = defaultdict(list)
+        self._videos: dict[int, Row] = {}
+
+    async def read(self, job_id: str) -> Job:
+        job = await self._tree(job_id)
+        job.webhooks = await webhooks_of(self._sql, job_id)
+        return job
+
+    async def _tree(self, job_id: str) -> Job:
+        row = await reports.overview(self._sql, job_id)
+        if row["job_type"] == "extract":
+            return (await self._extract_jobs([row]))[0]
+        job = Job(**row, summary=await platform_runs.summary(self._sql, job_id))
+        videos = await self._page(job, "videos", reports.crawled_videos)
+        await self._load_frames(videos)
+        self._videos = {video["id"]: video for video in videos}
+        job.videos = [self._crawled_video(video) for video in videos]
+        job.children = await self._extract_jobs(await self._page(job, "children", reports.children))
+        job.failures = [Failure(**f) for f in await self._page(job, "failures", reports.failures)]
+        job.searches = [Search(**s) for s in await self._page(job, "searches", reports.searches)]
+        job.attempts = (await self._attempts([job_id]))[job_id]
+        job.partial = await reports.has_partial_video(self._sql, job_id)
+        if job.counts.keyframes:
+            folders = await reports.sample_frame_folders(self._sql, job_id)
+            job.frames_dir = self._storage.frames.address(os.path.commonpath(folders))
+        return job
+
+    async def _page(
+        self, job: Job, name: str, fetch: Callable[..., Awaitable[list[Row]]]
+    ) -> list[Row]:
+        rows = await fetch(self._sql, job.job_id, after=self._after.get(name, 0), limit=self._limit)
+        rows, cursor = paged(rows, name, self._size)
+        if cursor:
+            job.next[name] = cursor
+        return rows
+
+    async def _extract_jobs(self, rows: list[Row]) -> list[Job]:
+        # A page of children is mostly about the videos that have just been read.
+        if unread := [row["job_id"] for row in rows if row["video_ref"] not in self._videos]:
+            self._videos |= {v["id"]: v for v in await reports.extracted_videos(self._sql, unread)}
+        attempts = await self._attempts([row["job_id"] for row in rows])
+        await self._load_frames(rows)
+        return [
+            self._extract_job(row, self._videos[row["video_ref"]], attempts[row["job_id"]])
+            for row in rows
+        ]
+
+    def _extract_job(self, row: Row, video: Row, attempts: list[Attempt]) -> Job:
+        job = Job(**row, **self._keyframes(row), attempts=attempts)
+        job.videos = [self._video(video | {"user_path": row["user_path"] or video["user_path"]})]
+        job.partial = video["partial"] or bool(row["own_partial"])
+        job.notes = video["notes"] + (row["own_notes"] or [])
+        if row["folder"]:
+            job.frames_dir = self._storage.frames.address(row["folder"])
+        if job.status == "failed":
+            job.failures = [
+                Failure(
+                    job_id=job.job_id,
+                    stage="extract",
+                    platform=video["platform"],
+                    url=video["url"],
+                    query=None,
+                    error_type=row["error_type"],
+                    message=row["error"],
+                )
+            ]
+        return job
+
+    def _crawled_video(self, row: Row) -> Video:
+        notes = row["notes"] + (row["own_notes"] or [])
+        return self._video(row | self._keyframes(row) | {"notes": notes})
+
+    def _video(self, row: Row) -> Video:
+        return Video(**row | {"new": bool(row["new"])}, filepaths=video_files(row, self._storage))
+
+    async def _attempts(self, job_ids: list[str]) -> defaultdict[str, list[Attempt]]:
+        attempts = defaultdict(list)
+        for row in await reports.attempts(self._sql, job_ids, latest=_LATEST_ATTEMPTS):
+            attempts[row["job_id"]].append(Attempt(**row))
+        return attempts
+
+    async def _load_frames(self, owners: list[Row]) -> None:
+        ids = {row["extraction_id"] for row in owners} - {None, *self._frames}
+        if after := {id_: self._after.get(f"keyframes{id_}", 0) for id_ in ids}:
+            store = self._storage.frames.address("")  # once: there may be a million of them
+            for frame in await reports.frames(self._sql, after, limit=self._limit):
+                frame["path"] = f"{store}/{frame['path']}"
+                self._frames[frame["extraction_id"]].append(frame)
+
+    def _keyframes(self, owner: Row) -> dict[str, Any]:
+        id_ = owner["extraction_id"]
+        frames, cursor = paged(self._frames.get(id_, []), f"keyframes{id_}", self._size)
+        return {
+            "keyframes": [StoredKeyframe(**frame, content_box=_box_of(frame)) for frame in frames],
+            "next": {"keyframes": cursor} if cursor else {},
+        }

@@ -1,0 +1,143 @@
+"""Turns requests into job rows. Each function returns the wake-ups to send after its commit."""
+
+import logging
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from crawler.catalog import own_files
+from crawler.db.catalog import collections, videos
+from crawler.db.connection import Database, Row, Sql
+from crawler.db.crawls import items
+from crawler.db.queue import jobs, webhooks
+from crawler.db.queue.jobs import WakeUp
+from crawler.errors import ConflictError, InvalidInputError, NotFoundError
+from crawler.models.plans import CrawlPlan, ExtractPlan, crawl_label, plan_crawl, stored_type
+from crawler.models.requests import (
+    ExtractSource,
+    JobRequest,
+    JobType,
+    parse_request,
+    warn_of_unknown_fields,
+)
+from crawler.models.results import UNFINISHED, Submission
+from crawler.settings import Settings
+from crawler.storage.layout import Storage
+from crawler.util.text import one_line, plural, printable
+
+Submitted = tuple[list[Submission], list[WakeUp]]
+
+_log = logging.getLogger("framecrawl")
+
+
+def parsed_with_warnings(request: JobRequest | Mapping[str, Any]) -> JobRequest:
+    parsed = parse_request(request)
+    warn_of_unknown_fields(request)
+    return parsed
+
+
+async def submit(
+    db: Database, settings: Settings, storage: Storage, request: JobRequest
+) -> Submitted:
+    if request.job_id and (earlier := await jobs.find(db, request.job_id)):
+        return [await _replay(db, earlier, request)], []
+    if request.source and request.source.path:
+        path = Path(request.source.path)
+        ref, seen = await own_files.register(db, settings, storage, path)
+        own = ExtractPlan(keyframes=request.keyframes, collection=request.collection, file=seen)
+        return await _insert_extract(db, request, one_line(path.name), own, ref)
+    if request.source:
+        return await _submit_extract(db, request, request.source)
+    plan = plan_crawl(request, cap_setting=settings.num_videos, now=datetime.now(UTC))
+    return await _insert_root(db, request, stored_type(request), crawl_label(plan), plan)
+
+
+async def _replay(sql: Sql, job: Row, request: JobRequest) -> Submission:
+    if await jobs.request_of(sql, job["job_id"]) != request:
+        raise ConflictError(
+            f"Job '{printable(job['job_id'])}' exists with a different request; "
+            "use another job_id, or leave it out."
+        )
+    return Submission(created=False, **job)
+
+
+async def _insert_root(
+    sql: Sql,
+    request: JobRequest,
+    job_type: JobType,
+    label: str,
+    plan: CrawlPlan | ExtractPlan,
+    video_ref: int | None = None,
+) -> Submitted:
+    job_id = request.job_id or jobs.new_job_id(job_type)
+    wake_up = await jobs.insert_root(
+        sql, job_id, job_type, label=label, request=request, plan=plan, video_ref=video_ref
+    )
+    if wake_up is None:  # the same id was submitted at the same moment
+        return [await _replay(sql, await jobs.get(sql, job_id), request)], []
+    return [Submission(job_id=job_id, job_type=job_type, status="pending")], [wake_up]
+
+
+async def _submit_extract(db: Database, request: JobRequest, source: ExtractSource) -> Submitted:
+    plan = ExtractPlan(keyframes=request.keyframes, collection=request.collection)
+    if source.job_id:
+        job = await jobs.get(db, source.job_id)
+        if job["job_type"] != "extract":
+            return await _add_children(db, request, source.job_id, plan)
+        video = await videos.get(db, job["video_ref"])
+    elif source.platform and source.video_id:
+        if (held := await videos.find(db, source.platform, one_line(source.video_id))) is None:
+            raise videos.not_held(source.platform, source.video_id)
+        video = held
+    else:
+        video = await _uploaded(db, one_line(source.upload_id or ""))
+    label = video.details.title or video.video_id
+    return await _insert_extract(db, request, label, plan, video.ref)
+
+
+async def _insert_extract(
+    db: Database, request: JobRequest, label: str, plan: ExtractPlan, video_ref: int
+) -> Submitted:
+    async with db.transaction() as tx:
+        submitted = await _insert_root(tx, request, "extract", label, plan, video_ref)
+        await collections.add(tx, plan.collection, [video_ref], plan.keyframes)
+    return submitted
+
+
+async def _uploaded(sql: Sql, upload_id: str) -> videos.HeldVideo:
+    if video := await videos.find(sql, videos.LOCAL, upload_id):
+        return video
+    raise NotFoundError("There is no such upload; send the video to POST /api/uploads first.")
+
+
+async def _add_children(
+    db: Database, request: JobRequest, parent_id: str, plan: ExtractPlan
+) -> Submitted:
+    """One child per video. The first new one takes the request's `job_id`."""
+    async with db.transaction() as tx:
+        parent = await jobs.get(tx, parent_id, lock=True)
+        if not (video_refs := await items.video_refs(tx, parent_id)):
+            when = "yet; wait for it" if parent["status"] in UNFINISHED else "to extract"
+            raise InvalidInputError(f"Job '{printable(parent_id)}' has no videos {when}.")
+        await collections.add(tx, plan.collection, video_refs, plan.keyframes)
+        wake_ups = await jobs.insert_children(tx, parent_id, video_refs, plan, named_by=request)
+        new = {wake_up.job_id for wake_up in wake_ups}
+        children = await jobs.children_with_plan(tx, parent_id, plan)
+        if request.job_id and all(child["job_id"] != request.job_id for child in children):
+            raise ConflictError(
+                f"Job '{printable(parent_id)}' already has an extract job with these options for "
+                f"each video, so none can be named '{printable(request.job_id)}'; leave job_id out."
+            )
+        unsuccessful = [c["job_id"] for c in children if c["status"] in ("failed", "cancelled")]
+        wake_ups += await jobs.reopen(tx, unsuccessful)
+        if request.webhook:
+            await webhooks.expect(tx, parent_id, request.webhook)
+        children = await jobs.children_with_plan(tx, parent_id, plan)
+    if parent["status"] in UNFINISHED:
+        _log.warning(
+            "The crawl has not finished; this covers the %s that it has so far.",
+            plural(len(video_refs), "video"),
+        )
+    children.sort(key=lambda child: child["job_id"] != request.job_id)
+    return [Submission(created=child["job_id"] in new, **child) for child in children], wake_ups

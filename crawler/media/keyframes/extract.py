@@ -1,0 +1,93 @@
+"""The extractor: one pass that finds the shots, and saves their stills as it goes."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+import cv2
+
+from crawler.media.keyframes import SHEET_NAME
+from crawler.media.keyframes.fingerprints.printer import Printer
+from crawler.media.keyframes.output.stills import StillWriter
+from crawler.media.keyframes.selection.fetch import Fetcher
+from crawler.media.keyframes.selection.survey import Still, Survey
+from crawler.media.video.container import Video, footage_in, open_video
+from crawler.media.video.decode import Decoder, in_bursts
+from crawler.media.video.geometry import display_geometry
+from crawler.media.video.limits import require_short_enough
+from crawler.media.video.truncation import is_cut_short
+from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions, Shot
+from crawler.util.text import clock, plural
+
+
+def extract(
+    file: Path,
+    out_dir: Path,
+    options: KeyframeOptions,
+    *,
+    threads: int = 1,
+    prints_file: Path | None = None,
+) -> Extraction:
+    """Write stills into a folder of the caller's own, and fingerprints if a file is given."""
+    source, target = file.absolute(), out_dir.absolute()
+    printer = Printer() if prints_file else None
+    with (
+        _opencv_threads(threads),
+        open_video(source, threads=threads) as video,
+        closing(Fetcher(source, every_s=options.every_s, threads=threads)) as fetcher,
+    ):
+        decoder = Decoder(video, sparse=True, every_s=options.every_s)
+        survey, writer = Survey(options, fetcher, printer), StillWriter(target, options)
+        for frame, time_s, shot in _stills(source, decoder, survey):
+            geometry = display_geometry(video.stream, frame)
+            writer.add(frame, geometry, time_s=time_s, shot=shot)
+        if printer and prints_file:
+            prints_file.write_bytes(printer.finish(geometry).tobytes())
+        edges_s = survey.edges_s
+        is_partial = decoder.stopped_early or is_cut_short(video)
+        return Extraction(
+            file=str(source),
+            duration_s=edges_s[-1],
+            width=geometry.width,
+            height=geometry.height,
+            partial=is_partial,
+            notes=list(_notes(video, edges_s[-1], is_partial)),
+            shots=[Shot(start_s=start_s, end_s=end_s) for start_s, end_s in pairwise(edges_s)],
+            keyframes=[_renumbered(keyframe, edges_s[:-1]) for keyframe in writer.finish()],
+            sheet=str(target / SHEET_NAME) if options.sheet else None,
+        )
+
+
+def _stills(file: Path, decoder: Decoder, survey: Survey) -> Iterator[Still]:
+    for picture in in_bursts(decoder.pictures()):
+        require_short_enough(file, picture.time_s)
+        yield from survey.add(picture)
+    yield from survey.finish()
+
+
+def _notes(video: Video, duration_s: float, is_partial: bool) -> Iterator[str]:
+    if is_partial:
+        yield f"The file is cut short, so the stills cover only its first {clock(duration_s, 1)}."
+    if others := len(footage_in(video.container)) - 1:
+        yield (
+            f"The file has {others + 1} video tracks; the stills come from one, "
+            f"and {plural(others, 'other')} {'was' if others == 1 else 'were'} left out."
+        )
+
+
+def _renumbered(keyframe: Keyframe, starts_s: list[float]) -> Keyframe:
+    """A still may be saved before the last word on the shots before it."""
+    return keyframe.model_copy(update={"shot": bisect_right(starts_s, keyframe.time_s) - 1})
+
+
+@contextmanager
+def _opencv_threads(count: int) -> Iterator[None]:
+    # The setting is global, and the caller's own OpenCV code should not inherit ours.
+    previous = cv2.getNumThreads()
+    cv2.setNumThreads(count)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(previous)

@@ -1,0 +1,97 @@
+"""Crops, measures, encodes and writes stills."""
+
+import os
+from pathlib import Path
+
+import cv2
+from av.video.frame import VideoFrame
+
+from crawler.errors import PermanentError
+from crawler.media.keyframes import SHEET_NAME
+from crawler.media.keyframes.arrays import Image
+from crawler.media.keyframes.bars import Box, content_box, crop
+from crawler.media.keyframes.output.describe import describe
+from crawler.media.keyframes.output.render import render, resize
+from crawler.media.keyframes.output.sheet import ContactSheet
+from crawler.media.video.geometry import Geometry
+from crawler.models.keyframes import Keyframe, KeyframeOptions
+
+QUALITY_FLAGS = {".jpg": cv2.IMWRITE_JPEG_QUALITY, ".webp": cv2.IMWRITE_WEBP_QUALITY}
+SHEET_QUALITY = 88
+
+
+class StillWriter:
+    """Saves the chosen frames of one video. Raises `OSError` if a file cannot be written."""
+
+    def __init__(self, out_dir: Path, options: KeyframeOptions) -> None:
+        self._out_dir = out_dir
+        self._options = options
+        self._keyframes: list[Keyframe] = []
+        self._sheet = ContactSheet() if options.sheet else None
+
+    def add(self, frame: VideoFrame, geometry: Geometry, *, time_s: float, shot: int) -> None:
+        """Frames must arrive in order of time."""
+        options = self._options
+        image = render(frame, geometry)
+        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+        box = content_box(grey)
+        description = describe(crop(grey, box))
+        if options.crop_bars:
+            image, box = crop(image, box), (0, 0, box[2], box[3])
+        if options.max_side is not None:
+            image, box = _limited(image, box, options.max_side)
+        path = self._out_dir / f"{len(self._keyframes):05d}_{time_s:09.3f}s.{options.format}"
+        write_image(image, path, options.quality)
+        height, width = image.shape[:2]
+        self._keyframes.append(
+            Keyframe(
+                path=str(path),
+                time_s=time_s,
+                shot=shot,
+                width=width,
+                height=height,
+                content_box=box,
+                **description,
+            )
+        )
+        if self._sheet:
+            self._sheet.add(image, time_s=time_s, shot=shot)
+
+    def finish(self) -> list[Keyframe]:
+        if self._sheet:
+            write_image(self._sheet.draw(), self._out_dir / SHEET_NAME, SHEET_QUALITY)
+        return self._keyframes
+
+
+def _limited(image: Image, box: Box, max_side: int) -> tuple[Image, Box]:
+    scale = min(1, max_side / max(image.shape[:2]))
+    height, width = (max(1, round(side * scale)) for side in image.shape[:2])
+    left, top = min(round(box[0] * scale), width - 1), min(round(box[1] * scale), height - 1)
+    box_width = max(1, min(round(box[2] * scale), width - left))
+    box_height = max(1, min(round(box[3] * scale), height - top))
+    return resize(image, width, height), (left, top, box_width, box_height)
+
+
+def write_image(image: Image, path: Path, quality: int) -> None:
+    """Write `image` whole or not at all."""
+    data = _encode(image, path.suffix, quality)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # `cv2.imwrite` would hide the reason for a failure, and sometimes the failure too.
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _encode(image: Image, suffix: str, quality: int) -> bytes:
+    flag = QUALITY_FLAGS.get(suffix)
+    encoded, data = cv2.imencode(suffix, image, [] if flag is None else [flag, quality])
+    if not encoded:
+        height, width = image.shape[:2]
+        raise PermanentError(
+            f"A {width}x{height} still does not fit in {suffix[1:]}; set max_side or use png.",
+            error_type="still_too_large",
+        )
+    return data.tobytes()

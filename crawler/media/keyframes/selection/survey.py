@@ -1,0 +1,108 @@
+"""The pass over a video that measures its frames, finds its shots and hands out the stills."""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from av.video.frame import VideoFrame
+
+from crawler.media.keyframes.fingerprints.printer import Printer
+from crawler.media.keyframes.measure import Sampler
+from crawler.media.keyframes.selection.candidate import Candidate
+from crawler.media.keyframes.selection.choose import Chooser, shot_of, spread
+from crawler.media.keyframes.selection.fetch import Fetcher
+from crawler.media.keyframes.selection.shortlist import Shortlist
+from crawler.media.keyframes.shots.finder import ShotFinder, ShotSpan
+from crawler.media.video.clock import holds_tick
+from crawler.media.video.decode import Picture
+from crawler.models.keyframes import KeyframeOptions
+
+# What was seen this recently may yet turn out to be the start of a transition.
+UNCERTAIN_S = 3.0
+# Each look at the shots so far costs as much as measuring some hundreds of frames.
+SHORTEST_INTERVAL_S = 3.0
+LONGEST_INTERVAL_FRAMES = 2000
+TIME_DIGITS = 6
+
+
+class Still(NamedTuple):
+    frame: VideoFrame
+    time_s: float
+    shot: int
+
+
+class Survey:
+    """Holds a bounded number of frames, by deciding on the older ones whenever it is full."""
+
+    def __init__(self, options: KeyframeOptions, fetcher: Fetcher, printer: Printer | None) -> None:
+        self._options = options
+        self._fetcher = fetcher
+        self._sampler = Sampler(printer)
+        self._finder = ShotFinder(options.sensitivity)
+        self._shortlist = Shortlist()
+        self._chooser = Chooser()
+        self._times_s = array("d")
+        self._last: tuple[Candidate, Picture] | None = None
+        self._settled = 0
+        self._deferred: list[Candidate] = []
+        self.edges_s: list[float] = []
+        """Once finished: the start of each shot, and the end of the last."""
+
+    def add(self, picture: Picture) -> Iterator[Still]:
+        """Take the next picture, and yield any stills that are now certain."""
+        self._leave_screen(picture.time_s)
+        sample = self._sampler.sample(picture)
+        candidate = Candidate.of(len(self._times_s), picture, sample)
+        self._times_s.append(picture.time_s)
+        self._last = candidate, picture
+        self._finder.add(sample)
+        self._chooser.add(candidate)
+        self._shortlist.offer(candidate, picture.frame)
+        if self._is_due(candidate):
+            yield from self._settle(candidate)
+
+    def finish(self) -> Iterator[Still]:
+        """Yield the remaining stills. There must have been a picture."""
+        assert self._last
+        _, picture = self._last
+        end_s = picture.time_s + picture.duration_s
+        self._leave_screen(end_s)
+        shots = self._finder.shots()
+        starts_s = [self._times_s[shot.frames.start] for shot in shots]
+        self.edges_s = [round(edge_s, TIME_DIGITS) for edge_s in (*starts_s, end_s)]
+        picks = self._deferred + self._chooser.finish(shots)
+        if self._options.max_frames is not None:
+            picks = spread(picks, self._options.max_frames, end_s)
+        yield from self._stills(picks, shots)
+
+    def _leave_screen(self, time_s: float) -> None:
+        """Only now is it known for how long the last picture was shown."""
+        if self._last and self._options.every_s is not None:
+            candidate, picture = self._last
+            candidate.regular = holds_tick(candidate.time_s, time_s, self._options.every_s)
+            if candidate.regular:
+                self._shortlist.hold(candidate, picture.frame)
+
+    def _is_due(self, newest: Candidate) -> bool:
+        if newest.index - self._settled >= LONGEST_INTERVAL_FRAMES:
+            return True
+        since_s = newest.time_s - self._times_s[self._settled]
+        return self._shortlist.is_full and since_s >= SHORTEST_INTERVAL_S
+
+    def _settle(self, newest: Candidate) -> Iterator[Still]:
+        self._settled = newest.index
+        shots = self._finder.shots()
+        horizon = bisect_left(self._times_s, newest.time_s - UNCERTAIN_S)
+        picks = self._chooser.settle(shots, horizon)
+        if self._options.max_frames is None:
+            yield from self._stills(picks, shots)
+        else:
+            # Which of them make the cut depends on the rest of the video.
+            self._deferred += picks
+        self._shortlist.keep_only(self._chooser.waiting())
+
+    def _stills(self, picks: list[Candidate], shots: list[ShotSpan]) -> Iterator[Still]:
+        for pick in picks:
+            frame = self._shortlist.take(pick) or self._fetcher.fetch(pick)
+            yield Still(frame, round(pick.time_s, TIME_DIGITS), shot_of(shots, pick.index))

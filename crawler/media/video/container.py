@@ -1,0 +1,128 @@
+"""Opens an untrusted file as a video, or says why it is not one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+import av
+from av.container import InputContainer
+from av.format import Flags
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from crawler.errors import PermanentError
+from crawler.media.video.clock import Clock
+from crawler.media.video.limits import (
+    MAX_DURATION_S,
+    MAX_PIXELS,
+    require_short_enough,
+    require_small_enough,
+)
+
+# Self-contained formats only: playlists and scripts (hls, dash, concat, sdp) name other inputs.
+VIDEO_FORMATS = (
+    "mov,matroska,avi,mpegts,mpeg,flv,live_flv,asf,ogg,ivf,mxf,nut,rm,dv,wtv,gif,apng,"
+    "yuv4mpegpipe,h261,h263,h264,hevc,vvc,vc1,av1,obu,m4v,mpegvideo,mjpeg,mpjpeg"
+)
+# Opened only so that the error can say "no video" instead of "not a media file".
+AUDIO_FORMATS = "mp3,aac,ac3,eac3,flac,wav,w64,aiff,caf,amr,ape,wv"
+
+NOT_FOOTAGE = Disposition.attached_pic | Disposition.timed_thumbnails
+
+
+@dataclass(frozen=True)
+class Video:
+    """An open file and the stream in it that a player would show."""
+
+    file: Path
+    container: InputContainer
+    stream: VideoStream
+
+
+@contextmanager
+def open_video(file: Path, *, threads: int = 1) -> Iterator[Video]:
+    """Open `file` by its content, whatever its name. Raises `PermanentError`."""
+    with _open_file(file) as handle, _open_container(file, handle) as container:
+        stream = _main_stream(file, container)
+        if (container.duration or 0) > MAX_DURATION_S * av.time_base:
+            _check_true_duration(file)
+        decoder = stream.codec_context
+        decoder.thread_count = threads
+        decoder.thread_type = "AUTO"
+        # The size can change in mid-stream, where only the decoder sees it.
+        decoder.options = {"max_pixels": str(MAX_PIXELS)}
+        yield Video(file, container, stream)
+
+
+def footage_in(container: InputContainer) -> list[VideoStream]:
+    return [s for s in container.streams.video if not s.disposition & NOT_FOOTAGE]
+
+
+def invalid_video(file: Path, cause: str) -> PermanentError:
+    return PermanentError(
+        f"{file} {cause}; check that it plays, or fetch it again.", error_type="invalid_video"
+    )
+
+
+def _check_true_duration(file: Path) -> None:
+    """Headers and spliced streams claim absurd lengths, so add up the packets' own steps."""
+    with _open_file(file) as handle, _open_container(file, handle) as container:
+        stream = _main_stream(file, container)
+        spliced = container.format.flags & cast(int, Flags.ts_discont.value)
+        clock = Clock(may_be_spliced=bool(spliced))
+        tick_s = float(stream.time_base or 0)
+        with suppress(av.FFmpegError):
+            for packet in container.demux(stream):
+                if packet.pts is not None:
+                    require_short_enough(file, clock.place(packet.pts * tick_s, 0))
+
+
+def _open_file(file: Path) -> BinaryIO:
+    try:
+        # Opening a named pipe would block for ever.
+        if not file.is_file():
+            raise PermanentError(
+                f"There is no file at {file}; check the path.", error_type="file_not_found"
+            )
+        return file.open("rb", buffering=0)
+    except OSError as error:
+        raise PermanentError(
+            f"{file} cannot be read ({error.strerror}); check its path and permissions.",
+            error_type="file_unreadable",
+        ) from error
+
+
+def _open_container(file: Path, handle: BinaryIO) -> InputContainer:
+    if file.stat().st_size == 0:
+        raise invalid_video(file, "is empty")
+    # Given a bare descriptor, FFmpeg has no name to misread and no protocol to open others with.
+    options = {
+        "fd": str(handle.fileno()),
+        "protocol_whitelist": "fd",
+        "format_whitelist": f"{VIDEO_FORMATS},{AUDIO_FORMATS}",
+    }
+    # PyAV 18, the last for Python 3.11, refuses tags that are not UTF-8. 19 has no such argument.
+    lenient: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__[:3] == "18." else {}
+    try:
+        return cast(InputContainer, av.open("fd:", "r", container_options=options, **lenient))
+    except av.FFmpegError as error:
+        raise invalid_video(file, "is damaged or is not a video file") from error
+
+
+def _main_stream(file: Path, container: InputContainer) -> VideoStream:
+    if not (streams := footage_in(container)):
+        raise PermanentError(
+            f"{file} has no video track (cover art does not count); use a version that has one.",
+            error_type="no_video_stream",
+        )
+    decodable = [s for s in streams if s.codec_context is not None]
+    if not decodable:
+        raise PermanentError(
+            f"{file} uses a video codec that cannot be decoded; convert it to H.264 first.",
+            error_type="unsupported_codec",
+        )
+    stream = max(decodable, key=lambda s: s.width * s.height)
+    require_small_enough(file, stream.width, stream.height)
+    return stream

@@ -1,0 +1,160 @@
+"""Decodes a video in display order, carrying on past damage."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, repeat
+from typing import NamedTuple, cast
+
+import av
+from av.format import Flags
+from av.video.frame import PictureType, VideoFrame
+from av.video.stream import VideoStream
+
+from crawler.media.video.clock import Clock, holds_tick
+from crawler.media.video.container import Video, invalid_video
+from crawler.media.video.skipping import Packet, can_skip, mark_spare
+
+FALLBACK_RATE = 25
+DISCONTINUOUS = cast(int, Flags.ts_discont.value)
+# No codec holds a frame back for this many packets.
+REORDER_LIMIT = 256
+# Twelve frames at 720p, and five at 1080p.
+BURST_PIXELS = 10_000_000
+BURST_FRAMES = 12
+
+
+class Address(NamedTuple):
+    """Where a frame lies, in video packets from the start: timestamps may be absent or repeat."""
+
+    packet: int
+    entry: int
+    """The packet from which decoding must start to reproduce the frame."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    frame: VideoFrame
+    time_s: float
+    duration_s: float
+    address: Address
+    damaged: bool = False
+    """Whether this frame, or one since the last keyframe, failed to decode cleanly."""
+
+
+class _Stamp(NamedTuple):
+    pts: int | None
+    is_keyframe: bool
+
+
+class Decoder:
+    """One forward pass over an open video.
+
+    A `sparse` pass leaves out frames that are cheap to do without, but never the first, the last,
+    or one that is on screen at a multiple of `every_s`. What it yields is of full quality.
+    """
+
+    def __init__(self, video: Video, *, sparse: bool = False, every_s: float | None = None) -> None:
+        self._video = video
+        self._sparse = sparse and can_skip(video)
+        self._every_s = every_s
+        self._tick_s = float(video.stream.time_base or 0)
+        self._clock = Clock(may_be_spliced=bool(video.container.format.flags & DISCONTINUOUS))
+        self._stamps: dict[int, _Stamp] = {}
+        self._target: Address | None = None
+        self._failed_at = -1
+        self.stopped_early = False
+        """Whether the container became unreadable before its end."""
+
+    def pictures(self) -> Iterator[Picture]:
+        """Yield the frames that decode. Raises `PermanentError` if none does."""
+        tick_s, nominal_s = self._tick_s, nominal_frame_s(self._video.stream)
+        # AVI stores no presentation times, and FFmpeg's guesses are out of order with B-frames.
+        use_dts = self._video.container.format.name == "avi"
+        entry, found, damaged = 0, False, False
+        for frame in self._frames():
+            number = -1 if frame.pts is None else frame.pts
+            stamp = self._stamps.get(number, _Stamp(None, False))
+            if stamp.is_keyframe and frame.pict_type == PictureType.I:
+                entry, damaged = number, False
+            damaged = damaged or frame.is_corrupt or entry <= self._failed_at <= number
+            ticks = frame.dts if use_dts else stamp.pts
+            duration_s = frame.duration * tick_s if frame.duration > 0 else nominal_s
+            time_s = self._clock.place(None if ticks is None else ticks * tick_s, duration_s)
+            found = True
+            yield Picture(frame, time_s, duration_s, Address(number, entry), damaged)
+        if not found and self._target is None:
+            raise invalid_video(self._video.file, "has no frame that can be decoded")
+
+    def skip_to(self, address: Address) -> None:
+        """Decode little that the frame at `address` does not need. Times are then meaningless.
+
+        Packets are read and dropped, which costs little and works where seeking does not.
+        """
+        self._target = address
+
+    def _frames(self) -> Iterator[VideoFrame]:
+        codec, packets = self._video.stream.codec_context, self._packets()
+        marked = mark_spare(packets) if self._sparse else zip(packets, repeat(None))
+        jumped = False
+        for number, (packet, on_screen) in enumerate(marked):
+            if self._target and number < self._target.entry:
+                jumped = True
+                continue
+            if jumped:
+                codec.flush_buffers()
+                self._stamps.clear()
+                jumped = False
+            if self._sparse:
+                # The decoder knows which frames are referred to, and decodes those regardless.
+                spare = on_screen is not None and not self._is_wanted(number, on_screen)
+                codec.skip_frame = "NONREF" if spare else "DEFAULT"
+            self._stamps[number] = _Stamp(packet.pts, packet.is_keyframe)
+            self._stamps.pop(number - REORDER_LIMIT, None)
+            # Decoders copy `pts` from packet to frame, so it carries the number through reordering.
+            packet.pts = number
+            yield from self._decode(packet)
+        yield from self._decode(None)
+
+    def _is_wanted(self, number: int, on_screen: range) -> bool:
+        if self._target:
+            # The decoder runs ahead of its output, so the next target may lie just past this one.
+            return number >= self._target.packet
+        start_s = self._clock.foresee(on_screen.start * self._tick_s)
+        if start_s is None:
+            return True
+        end_s = start_s + (on_screen.stop - on_screen.start) * self._tick_s
+        return self._every_s is not None and holds_tick(start_s, end_s, self._every_s)
+
+    def _packets(self) -> Iterator[Packet]:
+        try:
+            for packet in self._video.container.demux(self._video.stream):
+                # An empty packet would tell the decoder that the stream is over.
+                if packet.size:
+                    yield packet
+        except av.FFmpegError:
+            self.stopped_early = True
+
+    def _decode(self, packet: "Packet | None") -> list[VideoFrame]:
+        try:
+            return self._video.stream.codec_context.decode(packet)
+        except av.FFmpegError as error:
+            if isinstance(error, MemoryError):
+                raise
+            if packet is not None and packet.pts is not None:
+                self._failed_at = packet.pts
+            return []
+
+
+def nominal_frame_s(stream: VideoStream) -> float:
+    return 1 / float(stream.guessed_rate or stream.average_rate or FALLBACK_RATE)
+
+
+def in_bursts(pictures: Iterator[Picture]) -> Iterator[Picture]:
+    """Decode several frames ahead at a time.
+
+    Decoding and measuring evict each other from the processor's caches, and taking turns less
+    often saves a tenth of the time.
+    """
+    for first in pictures:
+        count = min(BURST_FRAMES - 1, BURST_PIXELS // (first.frame.width * first.frame.height))
+        yield from [first, *islice(pictures, count)]

@@ -1,0 +1,192 @@
+"""A store in S3-compatible storage. Its local folder holds only work in progress."""
+
+import os
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cached_property
+from mimetypes import guess_type
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO
+
+from crawler.errors import StorageUnavailableError, missing_extra
+from crawler.settings import Settings
+from crawler.storage import versions
+from crawler.storage.store import Store
+from crawler.util.text import one_line, redact
+
+_AT_ONCE = 8
+# The most that S3 takes in one request. Parts would outlive a killed upload, unseen and billed.
+_IN_PARTS_FROM_BYTES = 5 * 10**9
+
+
+class BucketStore(Store):
+    """What the settings leave open, boto3 finds in its usual variables, files and roles."""
+
+    is_remote = True
+
+    def __init__(self, url: str, scratch: Path, settings: Settings, *, setting: str) -> None:
+        super().__init__(scratch, setting=setting, data_dir=settings.data_dir)
+        self._url = url
+        self._settings = settings
+        self._bucket, _, self._prefix = f"{url}/".removeprefix("s3://").partition("/")
+
+    def require_available(self) -> None:
+        with self._reaching() as s3:
+            s3.list_objects_v2(Bucket=self._bucket, Prefix=self._prefix, MaxKeys=1)
+
+    def address(self, relative: str) -> str:
+        return f"{self._url}/{relative}".removesuffix("/")
+
+    def existing(self, paths: Sequence[str]) -> list[str]:
+        there = set(self._keys(os.path.commonprefix(paths))) if paths else set()
+        return [path for path in paths if self._prefix + path in there]
+
+    def size(self, relative: str) -> int:
+        with self._reaching() as s3:
+            return int(s3.head_object(**self._object(relative))["ContentLength"])
+
+    def bytes_at(self, relative: str) -> int:
+        folder = f"{self._prefix}{relative}/"
+        return sum(
+            size for key, size in self._keys(relative).items() if f"{key}/".startswith(folder)
+        )
+
+    def open(self, relative: str, start: int = 0) -> BinaryIO:
+        part = {"Range": f"bytes={start}-"} if start else {}
+        with self._reaching() as s3:
+            body: BinaryIO = s3.get_object(**self._object(relative), **part)["Body"]
+        return body
+
+    def fetch(self, relative: str, scratch: Path, stop: threading.Event) -> Path:
+        file = scratch / PurePosixPath(relative).name
+        with self._reaching() as s3:
+            s3.download_file(**self._object(relative), Filename=str(file), Callback=_until(stop))
+        return file
+
+    def send(self, staged: Path, relative: str, stop: threading.Event) -> None:
+        if not staged.is_dir():
+            self._upload(staged, relative, stop)
+            return
+        with self._reaching(), ThreadPoolExecutor(_AT_ONCE) as threads:
+            uploads = [
+                threads.submit(self._upload, file, f"{relative}/{file.name}", stop)
+                for file in staged.iterdir()
+            ]
+            try:
+                for upload in uploads:
+                    upload.result()
+            finally:
+                threads.shutdown(cancel_futures=True)
+
+    def publish(self, staged: Path, relative: str) -> None:
+        """An object appears whole once it is sent."""
+
+    def copy_in(self, file: Path, relative: str, stop: threading.Event) -> None:
+        self._upload(file, relative, stop)
+
+    def delete(self, relative: str) -> None:
+        with self._reaching() as s3:
+            versions.erase(s3, self._bucket, self._prefix + relative)
+
+    def hidden(self, start: str) -> list[str]:
+        with self._reaching() as s3:
+            keys = versions.hidden(s3, self._bucket, self._prefix + start)
+        return [key.removeprefix(self._prefix) for key in keys]
+
+    def _upload(self, file: Path, relative: str, stop: threading.Event) -> None:
+        _until(stop)(0)
+        kind = {"ContentType": guess_type(relative)[0] or "application/octet-stream"}
+        with self._reaching() as s3:
+            from boto3.s3.transfer import TransferConfig
+
+            s3.upload_file(
+                str(file),
+                **self._object(relative),
+                ExtraArgs=kind,
+                Callback=_until(stop),
+                Config=TransferConfig(multipart_threshold=_IN_PARTS_FROM_BYTES, use_threads=False),
+            )
+
+    def _keys(self, start: str) -> dict[str, int]:
+        """Each with its size."""
+        with self._reaching() as s3:
+            pages = s3.get_paginator("list_objects_v2").paginate(
+                Bucket=self._bucket, Prefix=self._prefix + start
+            )
+            return {e["Key"]: e["Size"] for page in pages for e in page.get("Contents", [])}
+
+    def _object(self, relative: str) -> dict[str, str]:
+        return {"Bucket": self._bucket, "Key": self._prefix + relative}
+
+    @cached_property
+    def _client(self) -> Any:
+        import boto3
+        from botocore.config import Config
+
+        config = Config(
+            connect_timeout=3,
+            read_timeout=30,
+            retries={"mode": "standard", "total_max_attempts": 3},
+            # Many S3-compatible servers reject the checksums that newer clients add.
+            request_checksum_calculation="when_required",
+            response_checksum_validation="when_required",
+        )
+        session = boto3.Session(
+            aws_access_key_id=self._settings.aws_access_key_id,
+            aws_secret_access_key=self._settings.aws_secret_access_key,
+            aws_session_token=_session_token() if self._settings.aws_access_key_id else None,
+        )
+        return session.client("s3", endpoint_url=self._settings.aws_endpoint_url, config=config)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[Any]:
+        try:
+            from boto3.exceptions import Boto3Error
+            from botocore.exceptions import BotoCoreError, ClientError
+        except ImportError:
+            raise missing_extra("s3", "An s3:// STORAGE_URL") from None
+        try:
+            yield self._client
+        except (Boto3Error, BotoCoreError, ClientError, ValueError) as error:
+            code = error.response["Error"].get("Code") if isinstance(error, ClientError) else None
+            if code in ("404", "NoSuchKey"):
+                raise FileNotFoundError(f"{self._url} has no such file") from None
+            reason = code or str(error)
+            for secret in filter(None, [*self._settings.secrets, _session_token()]):
+                reason = reason.replace(secret, "***")
+            reason = one_line(redact(re.sub(r'\?[^\s"]*', "", reason)), 300)
+            raise StorageUnavailableError(
+                f"Cannot use {self._url} ({reason}); {_remedy(error, code)}."
+            ) from None
+
+
+def _session_token() -> str | None:
+    return os.environ.get("AWS_SESSION_TOKEN", "").strip() or None
+
+
+def _remedy(error: Exception, code: str | None) -> str:
+    from botocore.exceptions import NoCredentialsError, PartialCredentialsError
+
+    if code == "NoSuchBucket":
+        return "create the bucket, or correct STORAGE_URL"
+    if isinstance(error, NoCredentialsError | PartialCredentialsError) or re.search(
+        r"AccessDenied|AccessKey|Signature|Token|Forbidden", str(error)
+    ):
+        return (
+            "check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and that they may list, read, "
+            "write and delete there"
+        )
+    return "check that the server is running, and that AWS_ENDPOINT_URL is right"
+
+
+def _until(stop: threading.Event) -> Callable[[int], None]:
+    """A progress callback that breaks off its transfer."""
+
+    def check(_bytes: int) -> None:
+        if stop.is_set():
+            raise CancelledError
+
+    return check

@@ -1,1 +1,0 @@
-"""Crawls that repeat by themselves, and take only what has appeared."""
