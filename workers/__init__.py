@@ -1,25 +1,23 @@
-"""The arq workers: `arq workers.CrawlWorkerSettings`, and likewise Extract and Full."""
+"""The arq workers: `arq workers.CrawlWorkerSettings`, and likewise for each kind of job."""
 
 import sys
 from typing import Any
 
-__all__ = ["CrawlWorkerSettings", "ExtractWorkerSettings", "FullWorkerSettings"]
+from crawler.errors import FramecrawlError
+from crawler.jobs.kinds import KINDS
 
-CrawlWorkerSettings: Any
-ExtractWorkerSettings: Any
-FullWorkerSettings: Any
+_KIND_OF = {f"{name.title()}WorkerSettings": kind for name, kind in KINDS.items()}
+__all__ = list(_KIND_OF)
 
 
 def __getattr__(name: str) -> Any:
     """Build a settings class on first use, since that may start the embedded services."""
-    if name not in __all__:
+    if name not in _KIND_OF:
         raise AttributeError(f"module 'workers' has no attribute {name!r}")
-    from crawler.errors import FramecrawlError
     from workers.arq_settings import settings_class
 
-    job_type: Any = name.removesuffix("WorkerSettings").lower()
     try:
-        globals()[name] = settings_class(name, job_type)
+        globals()[name] = settings_class(name, _KIND_OF[name])
     except FramecrawlError as error:
         print(error, file=sys.stderr)
         raise SystemExit(2) from None

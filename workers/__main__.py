@@ -1,4 +1,4 @@
-"""`python -m workers crawl|extract|full [--supervised]`: what `framecrawl worker` runs."""
+"""`python -m workers KIND [--supervised]`: what `framecrawl worker` runs."""
 
 import os
 import signal

@@ -15,39 +15,35 @@ from crawler.db.catalog import mounts
 from crawler.db.connection import Session, connect
 from crawler.db.migrate import migrate
 from crawler.jobs import dispatch
+from crawler.jobs.kinds import Kind
 from crawler.local.services import Services, open_services
-from crawler.models.requests import JobType
-from crawler.models.status import QUEUE_OF
 from crawler.settings import load_settings
 from crawler.storage.layout import Storage
 from workers.queue_client import queue_client
 from workers.worker import Worker
 
-# A crawl resumes where it stopped, so it is handed back at once. A decode would start over.
-_DRAIN_S: dict[JobType, int] = {"crawl": 0, "extract": 10, "full": 0}
 
-
-def settings_class(name: str, job_type: JobType) -> type:
+def settings_class(name: str, kind: Kind) -> type:
     settings = load_settings()
     storage = Storage(settings)
     services = open_services(settings, notify=lambda line: print(line, file=sys.stderr))
     atexit.register(services.close)
     with ThreadPoolExecutor(1) as elsewhere:  # the importer may be inside an event loop
         elsewhere.submit(asyncio.run, _prepare(services, storage)).result()
-    if job_type != "extract":
+    if "downloading" in kind.activities:
         storage.videos.prepare()
-    if job_type != "crawl":
+    if "decoding" in kind.activities:
         storage.frames.prepare()
     # arq would announce every job in plain text, partly before `Worker.start` sets up logging.
     logging.getLogger("arq.worker").addFilter(_is_trouble)
-    worker = Worker(job_type, settings, services)
+    worker = Worker(kind, settings, services)
 
     async def run_job(ctx: dict[Any, Any], *args: Any, **kwargs: Any) -> None:
         await worker.run_job(*args, **kwargs)
 
     # arq reads only a class's own attributes, so these cannot come from a base class.
     attributes = {
-        "queue_name": QUEUE_OF[job_type],
+        "queue_name": kind.queue,
         "functions": [func(run_job, name=dispatch.JOB_FUNCTION)],
         "on_startup": lambda _arq: worker.start(),
         "on_shutdown": lambda _arq: worker.stop(),
@@ -55,8 +51,8 @@ def settings_class(name: str, job_type: JobType) -> type:
         "redis_settings": _for_health_check(services.redis_url),
         "job_serializer": dispatch.serialize,
         "job_deserializer": dispatch.deserialize,
-        "max_jobs": settings.extract_max_jobs if job_type == "extract" else settings.crawl_max_jobs,
-        "job_completion_wait": _DRAIN_S[job_type],
+        "max_jobs": getattr(settings, kind.max_jobs),
+        "job_completion_wait": kind.drain_s,
         # Tries, timeouts and results live in PostgreSQL.
         "job_timeout": dispatch.JOB_TIMEOUT_S,
         "max_tries": 1,

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from pkgutil import resolve_name
 
 from crawler.db.queue import holds, leases
 from crawler.errors import (
@@ -14,8 +15,8 @@ from crawler.errors import (
     TransientError,
 )
 from crawler.jobs.context import JobContext, Resources
-from crawler.jobs.crawl.politeness import backoff_s
-from crawler.jobs.full import JOBS
+from crawler.jobs.kinds import KINDS, followers
+from crawler.jobs.retries import backoff_s
 from crawler.jobs.turns import Turn
 from crawler.util.concurrency import carry_on_after_cancel, task_group
 from crawler.util.logs.events import log
@@ -74,6 +75,8 @@ async def _attempt(
 async def _work(job: JobContext, stopping: asyncio.Event) -> Exception | None:
     """Run the job beside its heartbeat, and return what stopped it, if anything."""
 
+    kind = KINDS[job.lease.job_type]
+
     async def interrupt() -> None:
         await stopping.wait()
         raise _StoppingError
@@ -81,9 +84,9 @@ async def _work(job: JobContext, stopping: asyncio.Event) -> Exception | None:
     try:
         async with task_group() as group:
             companions = [group.create_task(_keep_lease(job)), group.create_task(interrupt())]
-            if job.lease.job_type != "extract":  # a decode cannot stop halfway
+            if not kind.scales:
                 companions.append(group.create_task(job.turn.keep(job.db, job.lease)))
-            await JOBS[job.lease.job_type](job)
+            await resolve_name(kind.function)(job)
             for companion in companions:
                 companion.cancel()
     except Exception as ending:
@@ -120,7 +123,7 @@ async def _record(job: JobContext, ending: Exception | None) -> None:
     db, lease, wake = job.db, job.lease, job.resources.wake
     match ending:
         case None:
-            await leases.finish(db, lease)
+            await wake(*await leases.finish(db, lease, followers=followers(lease.job_type)))
         case LeaseLostError():
             raise ending
         case NotNowError(delay_s=delay_s):

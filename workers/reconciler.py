@@ -12,8 +12,8 @@ from crawler.db.queue import holds, leases, pacing, webhooks, workers
 from crawler.errors import RowTooLargeError, ServiceUnavailableError, StatementFailedError
 from crawler.events.messages import write_up
 from crawler.jobs.context import Resources
+from crawler.jobs.kinds import KINDS
 from crawler.jobs.watches import fire_if_due
-from crawler.models.status import QUEUE_OF
 from crawler.util.logs.events import log
 
 _JOBS_PER_QUEUE = 500
@@ -69,7 +69,7 @@ def _failing_alone(**subject: object) -> Iterator[None]:
 
 async def _wake_the_forgotten(resources: Resources) -> None:
     db, dispatcher = resources.db, resources.dispatcher
-    for job_type in QUEUE_OF:
+    for job_type in KINDS:
         due = await leases.next_due(db, job_type, _JOBS_PER_QUEUE)
         missing, stuck = await dispatcher.audit(due)
         for wake_up in stuck:
@@ -81,7 +81,7 @@ async def _wake_the_forgotten(resources: Resources) -> None:
 
 async def _discard_ended_attempts(resources: Resources) -> None:
     """arq keeps a job whose end it could not record, and enough of those would hide the rest."""
-    for job_type in QUEUE_OF:
+    for job_type in KINDS:
         if queued := await resources.dispatcher.oldest(job_type, _HEAD_OF_QUEUE):
             live = await leases.unfinished_attempts(resources.db, [job_id for job_id, _ in queued])
             await resources.dispatcher.discard(job_type, queued - live)

@@ -7,6 +7,7 @@ import os
 import secrets
 import socket
 from collections.abc import Awaitable, Callable
+from pkgutil import resolve_name
 
 from crawler.db.connection import Database
 from crawler.db.queue import leases, workers
@@ -14,9 +15,9 @@ from crawler.errors import FramecrawlError, ServiceUnavailableError, StatementFa
 from crawler.events.delivery import deliver_due
 from crawler.jobs.context import Resources
 from crawler.jobs.dispatch import Dispatcher
+from crawler.jobs.kinds import Kind
 from crawler.jobs.turns import Turn
 from crawler.local.services import Services, open_services
-from crawler.models.requests import JobType
 from crawler.settings import Settings
 from crawler.util.concurrency import carry_on_after_cancel
 from crawler.util.logs.events import configure_logging, log
@@ -25,17 +26,17 @@ from workers.attempt import run_attempt
 
 _BEAT_S = 2.0
 _SILENCE_S = 5
-# Extract workers are the ones that come in hundreds, and they barely touch the database.
-_CONNECTIONS: dict[JobType, int] = {"crawl": 4, "extract": 2, "full": 4}
 
 
 class Worker:
-    def __init__(self, job_type: JobType, settings: Settings, services: Services) -> None:
-        self._job_type = job_type
+    def __init__(self, kind: Kind, settings: Settings, services: Services) -> None:
+        self._kind = kind
+        resolve_name(kind.function)  # imported now, so that the first job does not wait for it
         self._id = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
         db = Database(
             services.database_url,
-            max_connections=_CONNECTIONS[job_type],
+            # Those that come in hundreds barely touch the database.
+            max_connections=2 if kind.scales else 4,
             patience_s=math.inf,  # a job waits out an outage, and keeps what it has in hand
             on_connect=leases.extend_after_restart,
         )
@@ -43,15 +44,15 @@ class Worker:
         self._chores: list[asyncio.Task[None]] = []
         self._attempts: set[asyncio.Task[None]] = set()
         # More crawls than this could only wait for a process to finish their turns with.
-        self._most_attempts = settings.crawl_max_jobs + settings.max_concurrent_ytdlp
+        self._most_attempts = getattr(settings, kind.max_jobs) + settings.max_concurrent_ytdlp
 
     async def start(self) -> None:
         resources = self._resources
         configure_logging(resources.settings.log_level)
-        if self._job_type == "crawl":
+        if self._kind.activities == ("downloading",):
             resources.ytdlp.pool.warm_up()
-        elif self._job_type == "extract":
-            resources.decoder.pool.warm_up()
+        elif self._kind.activities == ("decoding",):
+            resources.extractor.pool.warm_up()
         await resources.db.open()
         # Plain tasks, since arq's cron jobs would wait for a free slot.
         self._chores = [
@@ -59,7 +60,7 @@ class Worker:
             asyncio.create_task(self._repeat(self._sweep)),
             asyncio.create_task(self._repeat(self._send_webhooks)),
         ]
-        log.info("worker.start", worker=self._id, job_type=self._job_type)
+        log.info("worker.start", worker=self._id, job_type=self._kind.name)
 
     async def run_job(self, job_id: str, attempt: int) -> None:
         """Returns, and so frees arq's slot, when the job has ended or its turn has."""
@@ -100,7 +101,7 @@ class Worker:
             await asyncio.wait_for(workers.report_gone(resources.db, self._id), 2)
         await resources.dispatcher.close()
         await resources.db.close()
-        log.info("worker.stop", worker=self._id, job_type=self._job_type)
+        log.info("worker.stop", worker=self._id, job_type=self._kind.name)
 
     async def _report_alive(self) -> None:
         try:
@@ -108,10 +109,10 @@ class Worker:
                 await workers.report_alive(
                     self._resources.db,
                     self._id,
-                    self._job_type,
+                    self._kind.name,
                     host=socket.gethostname(),
                     pid=os.getpid(),
-                    settings=self._resources.settings.for_workers(self._job_type),
+                    settings=self._resources.settings.for_workers(self._kind.activities),
                 )
         except TimeoutError:
             raise ServiceUnavailableError(

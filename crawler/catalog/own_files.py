@@ -75,8 +75,7 @@ async def record(
 
 
 async def _has_remote_workers(sql: Sql) -> bool:
-    here = socket.gethostname()
-    return any(w.queue == "extract" and w.host != here for w in await workers.alive(sql))
+    return bool(await workers.hosts(sql, "extract") - {socket.gethostname()})
 
 
 def _copied(storage: Storage, content_hash: str, seen: UserFile, stop: threading.Event) -> str:

@@ -10,8 +10,10 @@ from crawler.cli.views import console
 from crawler.cli.waiting import announce, follow
 from crawler.client.asynchronous import AsyncClient
 from crawler.client.wording import webhook_state
+from crawler.jobs.kinds import KINDS, with_followers
 from crawler.local.fleet import Fleet, default_extract_workers
-from crawler.models.requests import JobRequest, JobType, parse_request
+from crawler.models.plans import stored_type
+from crawler.models.requests import JobRequest, parse_request
 from crawler.util.concurrency import carry_on_after_cancel, task_group
 
 _WEBHOOK_PATIENCE_S = 25
@@ -58,9 +60,7 @@ async def _await_first_try_at_webhooks(client: AsyncClient, job_id: str) -> None
         console.note(f"The webhook at {webhook.host} {webhook_state(webhook)}{later}")
 
 
-def _workers_for(request: JobRequest, extract_workers: int) -> dict[JobType, int]:
-    if request.job_type == "extract":
-        return {"extract": extract_workers}
-    if request.job_type == "crawl":
-        return {"crawl": 1}
-    return {"crawl": 1, "extract": extract_workers} if request.split else {"full": 1}
+def _workers_for(request: JobRequest, extract_workers: int) -> dict[str, int]:
+    first = request.job_type if request.source else stored_type(request)
+    kinds = [first] if request.job_type == "crawl" else with_followers(first)
+    return {name: extract_workers if KINDS[name].scales else 1 for name in kinds}

@@ -10,9 +10,9 @@ from crawler.cli.views import console
 from crawler.client.asynchronous import AsyncClient
 from crawler.client.server.serving import ServingClient
 from crawler.errors import ServiceUnavailableError
+from crawler.jobs.kinds import KINDS
 from crawler.local.fleet import Fleet, default_extract_workers
 from crawler.local.remote_control import accept_resizing
-from crawler.models.requests import JobType
 from crawler.util.concurrency import carry_on_after_cancel
 from crawler.util.text import plural
 from crawler.web.listening import listen, url_of
@@ -30,7 +30,7 @@ async def stay_up(
     """`first` is work to do once everything runs."""
     if extract_workers is None:
         extract_workers = default_extract_workers()
-    counts: dict[JobType, int] = {"crawl": 1, "extract": extract_workers, "full": 1}
+    counts = {name: extract_workers if kind.scales else 1 for name, kind in KINDS.items()}
     async with contextlib.AsyncExitStack() as stack:
         listener = stack.enter_context(listen(client.settings, host, port, or_any_port=True))
         await require_services(client)
@@ -44,9 +44,8 @@ async def stay_up(
                 await until_live(client, {pid for kind in counts for pid in fleet.pids(kind)})
             if first:
                 await first(client)
-            console.note(
-                f"Up: 1 crawl worker, {plural(extract_workers, 'extract worker')}, 1 full worker."
-            )
+            workers = (plural(count, f"{kind} worker") for kind, count in counts.items())
+            console.note(f"Up: {', '.join(workers)}.")
             console.note(f"Logs: {fleet.log_dir}")
             _announce(listener)
             await asyncio.Event().wait()

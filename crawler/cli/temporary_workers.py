@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from crawler.client.asynchronous import AsyncClient
 from crawler.errors import ServiceUnavailableError
+from crawler.jobs.kinds import KINDS
 from crawler.local.fleet import Fleet
-from crawler.models.requests import JobType
-from crawler.models.status import QUEUE_OF, WorkerStatus
+from crawler.models.status import WorkerStatus
 
 _CHECK_S = 2
 
@@ -18,7 +18,7 @@ class TemporaryWorkers:
         self,
         client: AsyncClient,
         fleet: Fleet,
-        needed: dict[JobType, int],
+        needed: dict[str, int],
         notify: Callable[[str], None],
     ) -> None:
         self._client, self._fleet, self._needed, self._notify = client, fleet, needed, notify
@@ -36,13 +36,13 @@ class TemporaryWorkers:
         for job_type, count in self._needed.items():
             if self._fleet.pids(job_type):
                 continue
-            if others := [worker for worker in alive if worker.queue == QUEUE_OF[job_type]]:
+            if others := [worker for worker in alive if worker.queue == KINDS[job_type].queue]:
                 self._compare_settings(job_type, others[0])
             else:
                 self._fleet.resize(job_type, count)
 
-    def _compare_settings(self, job_type: JobType, worker: WorkerStatus) -> None:
-        for name, here in self._client.settings.for_workers(job_type).items():
+    def _compare_settings(self, job_type: str, worker: WorkerStatus) -> None:
+        for name, here in self._client.settings.for_workers(KINDS[job_type].activities).items():
             theirs = worker.settings.get(name, here)
             if theirs != here and name not in self._told:
                 self._told.add(name)

@@ -17,15 +17,15 @@ from crawler.db.health import require_writable
 from crawler.db.queue import jobs, pacing, retries, workers
 from crawler.db.views import reports
 from crawler.errors import FramecrawlError, InvalidInputError, ServiceUnavailableError
-from crawler.jobs import retrying, submitting
+from crawler.jobs import kinds, reopening, submitting
 from crawler.jobs.reading import JobReader, checked_limit, paged, parse_cursor
 from crawler.models.checks import Check
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.plans import plan_crawl
 from crawler.models.preview import Preview
-from crawler.models.requests import JobRequest, JobType, parse_request
+from crawler.models.requests import JobRequest, parse_request
 from crawler.models.results import Job, JobList, JobOverview, JobStatus, Submission
-from crawler.models.status import QUEUE_OF, ExtractProgress, PlatformProgress, Progress, Status
+from crawler.models.status import ExtractProgress, PlatformProgress, Progress, Status
 from crawler.storage.folders import expand_folders
 from crawler.storage.user_files import require_readable
 from crawler.util.text import one_line, plural
@@ -104,13 +104,13 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
     async def lineage(self, job_id: str, *, cursor: str | None = None, whole: bool = False) -> Job:
         """The tree that a job belongs to, from its root."""
         member = await jobs.get(await self._database(), job_id)
-        return await self.job(member["parent_job_id"] or job_id, cursor=cursor, whole=whole)
+        return await self.job(member["root_id"], cursor=cursor, whole=whole)
 
     async def jobs(
         self,
         *,
         status: JobStatus | None = None,
-        job_type: JobType | None = None,
+        job_type: str | None = None,
         children: bool = False,
         limit: int | None = 50,
         cursor: str | None = None,
@@ -119,8 +119,8 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         rows = await reports.newest_jobs(
             await self._database(),
             status=status,
-            job_type=job_type,
-            roots_only=not children and job_type != "extract",
+            job_types=[job_type] if job_type else list(kinds.KINDS),
+            roots_only=not children and job_type not in kinds.child_kinds(),
             before=parse_cursor(cursor).get("jobs"),
             limit=None if limit is None else checked_limit(limit) + 1,
         )
@@ -161,12 +161,14 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
     async def status(self) -> Status:
         """Each queue's backlog and live workers, and what stands in the way of work."""
         async with (await self._database()).snapshot() as sql:
-            queues = {name: await workers.queue_status(sql, t) for t, name in QUEUE_OF.items()}
-            alive, pauses = await workers.alive(sql), await pacing.all_pauses(sql)
+            queues = {
+                name: await workers.queue_status(sql, t) for t, name in kinds.queues().items()
+            }
+            alive, pauses = await workers.alive(sql, kinds.queues()), await pacing.all_pauses(sql)
         warnings = [
             f"The {name} queue has {plural(waiting, 'job')} but no worker; "
             f"start `framecrawl up` or `framecrawl worker {job_type}`."
-            for job_type, name in QUEUE_OF.items()
+            for job_type, name in kinds.queues().items()
             if (queue := queues[name]).workers == 0
             and (waiting := queue.backlog + queue.waiting + queue.running)
         ]
@@ -222,7 +224,7 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
 
     async def retry(self, job_id: str, *, error_type: str | None = None) -> Job:
         """Reopen what failed or was cancelled in a job's tree, or only one type of failure."""
-        reopened = await retrying.reopen(await self._database(), job_id, error_type)
+        reopened = await reopening.reopen(await self._database(), job_id, error_type)
         if not reopened:
             _log.warning("Nothing in this job is left to retry.")
         await self._wake(reopened)
@@ -232,7 +234,7 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         """Reopen every failure of one type, in all jobs, and return the jobs that will run."""
         db, submissions = await self._database(), []
         for job_id in await retries.roots_with(db, one_line(error_type)):
-            await self._wake(reopened := await retrying.reopen(db, job_id, error_type))
+            await self._wake(reopened := await reopening.reopen(db, job_id, error_type))
             submissions += [
                 Submission(job_id=job.job_id, job_type=job.job_type, status="pending")
                 for job in reopened

@@ -22,7 +22,7 @@ from crawler.models.periods import parse_age
 from crawler.util.logs.files import log_folder, prune_logs
 
 if TYPE_CHECKING:
-    from crawler.catalog.housekeeping.targets import Target
+    from crawler.catalog.housekeeping.targets import Subject
 
 
 class Housekeeping(Connected):
@@ -100,7 +100,7 @@ class Housekeeping(Connected):
                 report.videos += len(deleted)
                 report.video_bytes += sum(deleted.values())
 
-    async def _target(self, video: str | None, creator: str | None) -> "Target":
+    async def _target(self, video: str | None, creator: str | None) -> "Subject":
         from crawler.catalog.housekeeping.targets import resolve
         from crawler.platforms.registry import Registry
 

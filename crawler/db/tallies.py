@@ -13,3 +13,8 @@ def tallied(job_id: str, *, platform: str | None = None, **columns: str) -> str:
     )
     on_platform = f"AND tallies.platform = {platform}" if platform else ""
     return f"(SELECT {sums} FROM tallies WHERE tallies.job_id = {job_id} {on_platform})"
+
+
+def descendants(*statuses: str) -> str:
+    """The names of the tallies that count jobs at any depth beneath one."""
+    return " ".join(f"children_{status} grandchildren_{status}" for status in statuses)

@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from crawler.errors import TransientError
 from crawler.models.candidates import Candidate, Details, Download, VideoFile
 from crawler.models.plans import Criteria
 from crawler.settings import Settings
@@ -24,7 +23,6 @@ class Permit:
     def __init__(self, pool: ProcessPool, settings: Settings) -> None:
         self._pool = pool
         self._timeout_s = settings.download_timeout_s
-        self._tries = settings.download_tries
 
     async def identify(self, url: str, *, take_turn: TakeTurn) -> tuple[str, Candidate | None]:
         """Return an unclaimed URL's platform, and its video if it is a video file."""
@@ -94,21 +92,11 @@ class Permit:
         return Download(**saved)
 
     async def verify(self, file: Path, video: Candidate) -> Download:
-        """Check that a file is a whole video, and describe it as if it had been downloaded.
-
-        One crash says nothing of the file, since the child may have been killed from outside.
-        """
-        tries_left, order = self._tries, {"file": str(file), "listed_s": video.duration_s}
-        while True:
-            try:
-                found = await self._pool.call("verify", order, timeout_s=self._timeout_s)
-            except TransientError as error:
-                tries_left -= 1
-                if error.error_type != "crashed" or not tries_left:
-                    raise
-            else:
-                video = video.completed_by(Details(duration_s=found["duration_s"]))
-                return Download(file=file, video=video, facts=VideoFile(**found))
+        """Check that a file is a whole video, and describe it as if it had been downloaded."""
+        order = {"file": str(file), "listed_s": video.duration_s}
+        facts = VideoFile(**await self._pool.call("verify", order, timeout_s=self._timeout_s))
+        video = video.completed_by(Details(duration_s=facts.duration_s))
+        return Download(file=file, video=video, facts=facts)
 
 
 class YtDlp:

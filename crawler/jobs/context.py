@@ -13,7 +13,7 @@ from crawler.db.queue.leases import Lease
 from crawler.download.ytdlp import YtDlp
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs.dispatch import Dispatcher
-from crawler.jobs.extract.extractor import Decoder
+from crawler.jobs.extractor import Extractor
 from crawler.jobs.meter import Meter
 from crawler.jobs.turns import Turn
 from crawler.models.plans import CrawlPlan
@@ -36,24 +36,25 @@ class Resources:
         with suppress(OSError):  # or yt-dlp would create it for its cache, open to all
             make_private(settings.data_dir)
         self.ytdlp = YtDlp(settings)
-        self.decoder = Decoder(timeout_s=settings.extract_timeout_s)
+        self.extractor = Extractor(timeout_s=settings.extract_timeout_s)
         self.meter = Meter(db)
         # Downloads queue here first, so that few of them poll the database for a slot.
         self.slot_queues: defaultdict[str, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(settings.num_parallel_downloads)
         )
 
-    async def wake(self, wake_up: WakeUp) -> None:
-        """Tell the queue about a committed job; if it is away, the reconciler will."""
+    async def wake(self, *wake_ups: WakeUp) -> None:
+        """Tell the queue about committed jobs; if it is away, the reconciler will."""
         try:
-            await self.dispatcher.wake([wake_up])
+            if wake_ups:
+                await self.dispatcher.wake(wake_ups)
         except ServiceUnavailableError as error:
-            log.warning("queue.unreachable", job_id=wake_up.job_id, error=str(error))
+            log.warning("queue.unreachable", job_id=wake_ups[0].job_id, error=str(error))
 
     def close(self) -> None:
         self.meter.close()
         self.ytdlp.pool.close()
-        self.decoder.pool.close()
+        self.extractor.pool.close()
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ async def _require_no_pause(
     if store.free_mb() > max(floor_mb, store.too_little_mb * _NOTABLY_MORE):
         await pacing.lift(job.db, platform, scope)
         return
-    if job.lease.job_type == "extract":
+    if job.lease.video_ref:
         await asyncio.sleep(1)  # or this worker would race through the backlog, putting it all off
     raise _wait_for_space(pause["reason"])
 

@@ -17,8 +17,7 @@ from redis.exceptions import TimeoutError as RedisTimeoutError
 
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ServiceUnavailableError
-from crawler.models.requests import JobType
-from crawler.models.status import QUEUE_OF
+from crawler.jobs.kinds import KINDS
 from crawler.util.concurrency import keeping_cancellation
 from crawler.util.text import one_line, redact
 
@@ -93,7 +92,7 @@ class Dispatcher:
                     wake_up.job_id,
                     wake_up.attempt,
                     _job_id=_arq_id(wake_up),
-                    _queue_name=QUEUE_OF[wake_up.job_type],
+                    _queue_name=KINDS[wake_up.job_type].queue,
                     _defer_until=wake_up.run_after - _HEAD_START * jumps_queue,
                     _expires=_WAKE_UP_LIFETIME,
                 )
@@ -102,14 +101,14 @@ class Dispatcher:
         """Remove every trace of attempts that will never run, or never finish."""
         await self._remove([(wake_up.job_type, _arq_id(wake_up)) for wake_up in wake_ups])
 
-    async def oldest(self, job_type: JobType, limit: int) -> set[tuple[str, int]]:
+    async def oldest(self, job_type: str, limit: int) -> set[tuple[str, int]]:
         """The job ids and attempts at the head of a queue, whether taken or not."""
         async with self._connected() as redis:
-            arq_ids = await redis.zrange(QUEUE_OF[job_type], 0, limit - 1)
+            arq_ids = await redis.zrange(KINDS[job_type].queue, 0, limit - 1)
         parts = (arq_id.decode(errors="replace").rpartition(":") for arq_id in arq_ids)
         return {(job_id, int(attempt)) for job_id, _, attempt in parts if attempt.isdecimal()}
 
-    async def discard(self, job_type: JobType, attempts: Iterable[tuple[str, int]]) -> None:
+    async def discard(self, job_type: str, attempts: Iterable[tuple[str, int]]) -> None:
         """Like `withdraw`, for what `oldest` returned."""
         await self._remove([(job_type, f"{job_id}:{attempt}") for job_id, attempt in attempts])
 
@@ -118,7 +117,7 @@ class Dispatcher:
         async with self._connected() as redis, redis.pipeline(transaction=False) as pipe:
             for wake_up in pending:
                 pipe.exists(job_key_prefix + _arq_id(wake_up))
-                pipe.zscore(QUEUE_OF[wake_up.job_type], _arq_id(wake_up))
+                pipe.zscore(KINDS[wake_up.job_type].queue, _arq_id(wake_up))
                 pipe.ttl(in_progress_key_prefix + _arq_id(wake_up))
             replies = await pipe.execute()
         missing, stuck = [], []
@@ -132,10 +131,10 @@ class Dispatcher:
                 stuck.append(wake_up)  # arq refuses an id for as long as it has the payload
         return missing, stuck
 
-    async def _remove(self, entries: Sequence[tuple[JobType, str]]) -> None:
+    async def _remove(self, entries: Sequence[tuple[str, str]]) -> None:
         async with self._connected() as redis, redis.pipeline(transaction=False) as pipe:
             for job_type, arq_id in entries:
-                pipe.zrem(QUEUE_OF[job_type], arq_id)
+                pipe.zrem(KINDS[job_type].queue, arq_id)
                 for prefix in (job_key_prefix, in_progress_key_prefix, retry_key_prefix):
                     pipe.delete(prefix + arq_id)
             await pipe.execute()

@@ -1,35 +1,18 @@
-"""The three kinds of job, each put together from the same steps."""
+"""The job that is not split: a crawl that extracts its own videos."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 
-from crawler.db.catalog import extractions
 from crawler.db.crawls import items
 from crawler.db.queue.leases import MAX_TRIES
 from crawler.errors import NotNowError, PermanentError, TransientError
 from crawler.jobs.context import CrawlContext, JobContext
 from crawler.jobs.crawl.job import conclude, run_crawl
-from crawler.jobs.crawl.politeness import backoff_s
 from crawler.jobs.extract.job import extract_video
+from crawler.jobs.retries import retried
 from crawler.models.plans import CrawlPlan, ExtractPlan
-from crawler.models.requests import JobType
 from crawler.util.concurrency import task_group
 from crawler.util.logs.events import Stage
 from crawler.util.processes.link import explained
-
-
-async def crawl_job(job: JobContext) -> None:
-    stage = Stage(job.job_id)
-    crawl = CrawlContext(job.resources, job.lease, CrawlPlan(**job.lease.plan), turn=job.turn)
-    await run_crawl(crawl)
-    await conclude(crawl, stage)
-
-
-async def extract_job(job: JobContext) -> None:
-    assert job.lease.video_ref is not None  # the table's own constraint
-    extraction_id = await extract_video(job, job.lease.video_ref, ExtractPlan(**job.lease.plan))
-    async with job.fenced() as tx:
-        await extractions.link_to_job(tx, job.job_id, extraction_id)
 
 
 async def full_job(job: JobContext) -> None:
@@ -72,26 +55,24 @@ async def full_job(job: JobContext) -> None:
 
 async def _extract_item(crawl: CrawlContext, item_id: int, video_ref: int) -> None:
     plan = ExtractPlan(keyframes=crawl.plan.keyframes)
-    extraction_id, error, failures = None, None, 0
-    while extraction_id is None and error is None:
-        try:
-            extraction_id = await extract_video(crawl, video_ref, plan)
-        except NotNowError as pause:
-            if pause.error_type in ("disk_full", "storage_unavailable"):  # these have no end
-                raise
-            await asyncio.sleep(pause.delay_s)
-        except (PermanentError, TransientError, OSError) as cause:
-            failures += 1
-            if isinstance(cause, PermanentError) or failures >= MAX_TRIES:
-                error = explained(cause)
-            else:
-                await asyncio.sleep(backoff_s(failures, crawl.settings.retry_backoff_s))
+
+    async def extract() -> int:
+        while True:
+            try:
+                return await extract_video(crawl, video_ref, plan)
+            except NotNowError as pause:
+                if pause.error_type in ("disk_full", "storage_unavailable"):  # these have no end
+                    raise
+                await asyncio.sleep(pause.delay_s)
+            except OSError as cause:
+                raise explained(cause) from None
+
+    extraction_id, error = None, None
+    try:
+        extraction_id = await retried(
+            extract, tries=MAX_TRIES, base_s=crawl.settings.retry_backoff_s
+        )
+    except (PermanentError, TransientError) as cause:
+        error = cause
     async with crawl.fenced() as tx:
         await items.mark_extracted(tx, item_id, extraction_id, error)
-
-
-JOBS: dict[JobType, Callable[[JobContext], Awaitable[None]]] = {
-    "crawl": crawl_job,
-    "extract": extract_job,
-    "full": full_job,
-}

@@ -72,14 +72,14 @@ class JobReader:
 
     async def _tree(self, job_id: str) -> Job:
         row = await reports.overview(self._sql, job_id)
-        if row["job_type"] == "extract":
-            return (await self._extract_jobs([row]))[0]
+        if row["video_ref"]:
+            return (await self._video_jobs([row]))[0]
         job = Job(**row, summary=await platform_runs.summary(self._sql, job_id))
         videos = await self._page(job, "videos", reports.crawled_videos)
         await self._load_frames(videos)
         self._videos = {video["id"]: video for video in videos}
         job.videos = [self._crawled_video(video) for video in videos]
-        job.children = await self._extract_jobs(await self._page(job, "children", reports.children))
+        job.children = await self._video_jobs(await self._page(job, "children", reports.children))
         job.failures = [Failure(**f) for f in await self._page(job, "failures", reports.failures)]
         job.searches = [Search(**s) for s in await self._page(job, "searches", reports.searches)]
         job.attempts = (await self._attempts([job_id]))[job_id]
@@ -98,18 +98,24 @@ class JobReader:
             job.next[name] = cursor
         return rows
 
-    async def _extract_jobs(self, rows: list[Row]) -> list[Job]:
+    async def _video_jobs(self, rows: list[Row]) -> list[Job]:
         # A page of children is mostly about the videos that have just been read.
         if unread := [row["job_id"] for row in rows if row["video_ref"] not in self._videos]:
             self._videos |= {v["id"]: v for v in await reports.extracted_videos(self._sql, unread)}
         attempts = await self._attempts([row["job_id"] for row in rows])
         await self._load_frames(rows)
-        return [
-            self._extract_job(row, self._videos[row["video_ref"]], attempts[row["job_id"]])
+        jobs = {
+            row["job_id"]: self._video_job(
+                row, self._videos[row["video_ref"]], attempts[row["job_id"]]
+            )
             for row in rows
-        ]
+        }
+        if parents := [row["job_id"] for row in rows if row["child_job_id"]]:
+            for child in await self._video_jobs(await reports.children_of_all(self._sql, parents)):
+                jobs[child.parent_job_id].children.append(child)
+        return list(jobs.values())
 
-    def _extract_job(self, row: Row, video: Row, attempts: list[Attempt]) -> Job:
+    def _video_job(self, row: Row, video: Row, attempts: list[Attempt]) -> Job:
         job = Job(**row, **self._keyframes(row), attempts=attempts)
         job.videos = [self._video(video | {"user_path": row["user_path"] or video["user_path"]})]
         job.partial = video["partial"] or bool(row["own_partial"])
@@ -120,7 +126,7 @@ class JobReader:
             job.failures = [
                 Failure(
                     job_id=job.job_id,
-                    stage="extract",
+                    stage=job.job_type,
                     platform=video["platform"],
                     url=video["url"],
                     query=None,

@@ -17,7 +17,6 @@ from crawler.models.plans import CrawlPlan, ExtractPlan, crawl_label, plan_crawl
 from crawler.models.requests import (
     ExtractSource,
     JobRequest,
-    JobType,
     parse_request,
     warn_of_unknown_fields,
 )
@@ -65,7 +64,7 @@ async def _replay(sql: Sql, job: Row, request: JobRequest) -> Submission:
 async def _insert_root(
     sql: Sql,
     request: JobRequest,
-    job_type: JobType,
+    job_type: str,
     label: str,
     plan: CrawlPlan | ExtractPlan,
     video_ref: int | None = None,
@@ -83,7 +82,7 @@ async def _submit_extract(db: Database, request: JobRequest, source: ExtractSour
     plan = ExtractPlan(keyframes=request.keyframes, collection=request.collection)
     if source.job_id:
         job = await jobs.get(db, source.job_id)
-        if job["job_type"] != "extract":
+        if job["video_ref"] is None:
             return await _add_children(db, request, source.job_id, plan)
         video = await videos.get(db, job["video_ref"])
     elif source.platform and source.video_id:
@@ -100,7 +99,7 @@ async def _insert_extract(
     db: Database, request: JobRequest, label: str, plan: ExtractPlan, video_ref: int
 ) -> Submitted:
     async with db.transaction() as tx:
-        submitted = await _insert_root(tx, request, "extract", label, plan, video_ref)
+        submitted = await _insert_root(tx, request, request.job_type, label, plan, video_ref)
         await collections.add(tx, plan.collection, [video_ref], plan.keyframes)
     return submitted
 
@@ -121,9 +120,11 @@ async def _add_children(
             when = "yet; wait for it" if parent["status"] in UNFINISHED else "to extract"
             raise InvalidInputError(f"Job '{printable(parent_id)}' has no videos {when}.")
         await collections.add(tx, plan.collection, video_refs, plan.keyframes)
-        wake_ups = await jobs.insert_children(tx, parent_id, video_refs, plan, named_by=request)
+        wake_ups = await jobs.insert_children(
+            tx, parent_id, request.job_type, video_refs, plan, named_by=request
+        )
         new = {wake_up.job_id for wake_up in wake_ups}
-        children = await jobs.children_with_plan(tx, parent_id, plan)
+        children = await jobs.children_with_plan(tx, parent_id, request.job_type, plan)
         if request.job_id and all(child["job_id"] != request.job_id for child in children):
             raise ConflictError(
                 f"Job '{printable(parent_id)}' already has an extract job with these options for "
@@ -133,7 +134,7 @@ async def _add_children(
         wake_ups += await jobs.reopen(tx, unsuccessful)
         if request.webhook:
             await webhooks.expect(tx, parent_id, request.webhook)
-        children = await jobs.children_with_plan(tx, parent_id, plan)
+        children = await jobs.children_with_plan(tx, parent_id, request.job_type, plan)
     if parent["status"] in UNFINISHED:
         _log.warning(
             "The crawl has not finished; this covers the %s that it has so far.",

@@ -11,7 +11,6 @@ from typing import Self
 
 from crawler.errors import InvalidInputError, ServiceUnavailableError
 from crawler.local.services import open_services
-from crawler.models.requests import JobType
 from crawler.settings import Settings
 from crawler.storage.folders import make_folder
 from crawler.storage.layout import Storage
@@ -27,7 +26,7 @@ def default_extract_workers() -> int:
     return min(usable_cores(), 4)
 
 
-def worker_command(job_type: JobType) -> list[str]:
+def worker_command(job_type: str) -> list[str]:
     return [sys.executable, "-P", "-m", "workers", job_type]
 
 
@@ -38,7 +37,7 @@ class Fleet:
         self.log_dir = log_folder(settings.data_dir)
         self._settings = settings
         self._notify = notify
-        self._serving: dict[JobType, list[subprocess.Popen[bytes]]] = {}
+        self._serving: dict[str, list[subprocess.Popen[bytes]]] = {}
         self._leaving: list[subprocess.Popen[bytes]] = []
 
     async def __aenter__(self) -> Self:
@@ -61,10 +60,10 @@ class Fleet:
                 process.kill()
                 process.wait()
 
-    def pids(self, job_type: JobType) -> set[int]:
+    def pids(self, job_type: str) -> set[int]:
         return {process.pid for process in self._serving.get(job_type, [])}
 
-    def resize(self, job_type: JobType, count: int) -> None:
+    def resize(self, job_type: str, count: int) -> None:
         """Start or retire workers. A retiring one finishes its job or hands it back."""
         processes = self._serving.setdefault(job_type, [])
         while len(processes) < count:
@@ -73,10 +72,10 @@ class Fleet:
             self._leaving.append(processes.pop())
             self._leaving[-1].terminate()
 
-    def log_file(self, job_type: JobType) -> Path:
+    def log_file(self, job_type: str) -> Path:
         return self.log_dir / f"{job_type}.jsonl"
 
-    def _start(self, job_type: JobType) -> subprocess.Popen[bytes]:
+    def _start(self, job_type: str) -> subprocess.Popen[bytes]:
         # The worker gets these settings and no others: not the caller's, nor those of a `.env`.
         inherited = {
             name: value

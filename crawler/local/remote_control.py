@@ -21,8 +21,9 @@ def _socket_path(settings: Settings) -> Path:
 async def accept_resizing(settings: Settings, fleet: Fleet) -> AsyncIterator[None]:
     async def resize(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if line := await reader.readline():
-            fleet.resize("extract", int(line))
-            writer.write(json.dumps(sorted(fleet.pids("extract"))).encode() + b"\n")
+            kind, count = json.loads(line)
+            fleet.resize(kind, count)
+            writer.write(json.dumps(sorted(fleet.pids(kind))).encode() + b"\n")
         writer.close()
 
     path = _socket_path(settings)
@@ -42,16 +43,16 @@ async def accept_resizing(settings: Settings, fleet: Fleet) -> AsyncIterator[Non
             path.unlink(missing_ok=True)
 
 
-async def resize_extract_workers(settings: Settings, count: int) -> set[int]:
-    """Return the process ids of the extract workers that `up` now keeps."""
+async def resize_workers(settings: Settings, kind: str, count: int) -> set[int]:
+    """Return the process ids of the workers of that kind that `up` now keeps."""
     try:
         reader, writer = await asyncio.open_unix_connection(_socket_path(settings))
-        writer.write(b"%d\n" % count)
+        writer.write(json.dumps([kind, count]).encode() + b"\n")
         reply = await asyncio.wait_for(reader.readline(), 10)
         writer.close()
         return set(json.loads(reply))
     except (OSError, ValueError):
         raise InvalidInputError(
             "No `framecrawl up` is running for this DATA_DIR; start one, "
-            "or add a worker with `framecrawl worker extract`."
+            f"or add a worker with `framecrawl worker {kind}`."
         ) from None

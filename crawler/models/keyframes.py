@@ -28,6 +28,11 @@ class KeyframeOptions(BaseModel):
     quality: int = Field(default=92, ge=1, le=100, description="For jpg and webp")
     sheet: bool = Field(default=False, description="Also draw a contact sheet")
 
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """Without the defaults, so that a new option repeats no work and changes no id."""
+        return self.model_dump(exclude_defaults=True)
+
 
 def _known_options(fields: Any) -> Any:
     if isinstance(fields, Mapping):

@@ -1,11 +1,18 @@
 """What a job will do: its request with every default resolved, fixed at submission."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
-from pydantic import BaseModel
+from pydantic import (
+    BaseModel,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
 
 from crawler.models.keyframes import LenientKeyframeOptions
-from crawler.models.requests import Choice, JobRequest, JobType
+from crawler.models.requests import Choice, JobRequest
 from crawler.util.credentials import without_credentials_in
 from crawler.util.text import one_line
 
@@ -29,13 +36,37 @@ class WatchScope(BaseModel):
     extracts: bool
 
 
+class Target(BaseModel):
+    """One thing to crawl: a query on a platform, or a URL."""
+
+    text: str
+    platform: str | None = Field(default=None, description="Of a query")
+    ranges: list[tuple[float, float]] = Field(default=[], description="In seconds; none is all")
+    extra: dict[str, str] = Field(default={}, description="The other columns of its row in a list")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_url(cls, value: Any) -> Any:
+        return {"text": value} if isinstance(value, str) else value
+
+    @model_serializer(mode="wrap")
+    def _as_bare_url(self, in_full: SerializerFunctionWrapHandler) -> Any:
+        """A plan may hold 100,000 of them."""
+        return in_full(self) if self.platform or self.ranges or self.extra else self.text
+
+
 class CrawlPlan(BaseModel):
     queries: dict[str, list[str]]
-    urls: list[str]
+    urls: list[Target]
     criteria: Criteria
     keyframes: LenientKeyframeOptions
     collection: str | None = None
     watch: WatchScope | None = None
+
+    @property
+    def targets(self) -> list[Target]:
+        searches = self.queries.items()
+        return [Target(text=q, platform=name) for name, qs in searches for q in qs] + self.urls
 
 
 class UserFile(BaseModel):
@@ -57,12 +88,12 @@ def resolved_cap(request: JobRequest, cap_setting: int | None) -> int:
     return min(filter(None, (request.num_videos, cap_setting)), default=DEFAULT_CAP)
 
 
-def stored_type(crawl: JobRequest) -> JobType:
+def stored_type(crawl: JobRequest) -> str:
     return "full" if crawl.job_type == "full" and not crawl.split else "crawl"
 
 
 def crawl_label(plan: CrawlPlan) -> str:
-    first, *rest = dict.fromkeys([*(q for qs in plan.queries.values() for q in qs), *plan.urls])
+    first, *rest = dict.fromkeys(target.text for target in plan.targets)
     more = f" and {len(rest):,} more" if rest else ""
     return one_line(without_credentials_in(first), 120) + more
 
@@ -77,7 +108,7 @@ def plan_crawl(request: JobRequest, *, cap_setting: int | None, now: datetime) -
     )
     return CrawlPlan(
         queries={platform: phrases for platform, phrases in queries.items() if phrases},
-        urls=request.urls,
+        urls=[Target(text=url) for url in request.urls],
         criteria=criteria,
         keyframes=request.keyframes,
         collection=request.collection,

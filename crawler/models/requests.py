@@ -30,7 +30,6 @@ MOST_PLATFORMS = 50
 MOST_FIELDS = 1000  # of one object, unknown ones included
 _QUIETLY = {"warn": False}
 
-JobType = Literal["full", "crawl", "extract"]
 Order = Literal["relevance", "newest", "views"]
 
 
@@ -149,7 +148,7 @@ class JobRequest(Choice):
     urls: Annotated[
         list[Url], Field(max_length=MOST_URLS), FailFast(), AfterValidator(_distinct)
     ] = []
-    job_type: JobType = "full"
+    job_type: Literal["full", "crawl", "extract"] = "full"
     split: bool = True
     source: ExtractSource | None = None
     collection: Phrase | None = None

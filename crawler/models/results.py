@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field
 
 from crawler.models.keyframes import Keyframe, KeyframeOptions
-from crawler.models.requests import JobType
 from crawler.util.credentials import without_credentials, without_credentials_in
 
 JobStatus = Literal["pending", "running", "completed", "failed", "cancelled"]
@@ -19,7 +18,7 @@ ShownText = Annotated[str, AfterValidator(without_credentials_in)]
 
 class Submission(BaseModel):
     job_id: str
-    job_type: JobType
+    job_type: str
     status: JobStatus
     created: bool = Field(default=True, exclude=True, description="False for a replay")
 
@@ -71,7 +70,7 @@ class Video(VideoFacts):
 
 class Failure(BaseModel):
     job_id: str
-    stage: Literal["search", "download", "extract", "job"]
+    stage: str = Field(description="`search`, `download`, `job`, or the kind of job that failed")
     platform: str | None
     url: ShownUrl | None
     query: str | None
@@ -112,8 +111,8 @@ class Webhook(BaseModel):
 
 class JobOverview(BaseModel):
     job_id: str
-    job_type: JobType
-    requested_type: JobType
+    job_type: str
+    requested_type: str
     status: JobStatus
     tree_status: JobStatus
     parent_job_id: str | None

@@ -5,10 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from crawler.models.requests import JobType
 from crawler.models.results import UNFINISHED, JobStatus
-
-QUEUE_OF: dict[JobType, str] = {"crawl": "crawl", "extract": "extract", "full": "default"}
 
 
 class QueueStatus(BaseModel):
@@ -62,7 +59,7 @@ class ExtractProgress(BaseModel):
 
 class Progress(BaseModel):
     job_id: str
-    job_type: JobType
+    job_type: str
     status: JobStatus
     tree_status: JobStatus
     waiting_reason: str | None

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from collections.abc import Container
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -248,12 +249,15 @@ class Settings(BaseSettings):
             return low, max(low, high)
         return min(low, high), high
 
-    def for_workers(self, job_type: str) -> dict[str, str]:
+    def for_workers(self, activities: Container[str]) -> dict[str, str]:
         """The settings that change what a worker does, in a form that is safe to store."""
-        shared = {"data_dir", "video_dir", "storage_url", "min_free_disk_mb", "log_level"}
-        extracting = {name for name in type(self).model_fields if "extract" in name}
-        shown = {name for name, field in type(self).model_fields.items() if field.repr} - _SERVERS
-        names = shared | extracting if job_type == "extract" else shown - extracting - _SUBMITTERS
+        names = {"data_dir", "video_dir", "storage_url", "min_free_disk_mb", "log_level"}
+        decoding = {"extract_max_jobs", "extract_timeout_s"}
+        if "downloading" in activities:
+            shown = {name for name, field in type(self).model_fields.items() if field.repr}
+            names |= shown - decoding - _SERVERS - _SUBMITTERS
+        if "decoding" in activities:
+            names |= decoding
         return {name.upper(): redact(str(getattr(self, name))) for name in sorted(names)}
 
     def as_environment(self) -> dict[str, str]:

@@ -131,9 +131,11 @@ async def test_the_first_new_child_of_many_takes_the_requests_id(db, past):
     refs, plan = await items.video_refs(db, history.SMALL), ExtractPlan(keyframes={})
     request = JobRequest(job_id="mine", job_type="extract", source={"job_id": history.SMALL})
     async with db.transaction() as tx:
-        assert await jobs.insert_child(tx, history.SMALL, refs[0], plan)
-        added = await jobs.insert_children(tx, history.SMALL, refs, plan, named_by=request)
-        assert await jobs.insert_children(tx, history.SMALL, refs, plan) == []
+        assert await jobs.insert_children(tx, history.SMALL, "extract", refs[:1], plan)
+        added = await jobs.insert_children(
+            tx, history.SMALL, "extract", refs, plan, named_by=request
+        )
+        assert await jobs.insert_children(tx, history.SMALL, "extract", refs, plan) == []
     assert [(await jobs.get(db, child.job_id))["video_ref"] for child in added] == refs[1:]
     assert added[0].job_id == "mine"
     assert [await jobs.request_of(db, child.job_id) for child in added[:2]] == [request, None]

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from crawler import InvalidInputError, Settings
-from crawler.jobs.crawl.politeness import gap_bounds_s, hourly_limit
+from crawler.jobs.downloading.politeness import gap_bounds_s, hourly_limit
 from crawler.platforms.registry import Registry
 from crawler.settings import load_settings
 from tests.support.peertube import serve_peertube
@@ -58,7 +58,8 @@ def test_one_platforms_settings_reach_child_processes_and_keep_their_password(mo
     assert settings.on("youtube").proxy == "http://general.example"
     assert settings.as_environment()["PER_PLATFORM__TIKTOK__PROXY"] == settings.on("tiktok").proxy
     assert (
-        "hunter2" not in f"{settings!r} {settings.on('tiktok')!r} {settings.for_workers('crawl')}"
+        "hunter2"
+        not in f"{settings!r} {settings.on('tiktok')!r} {settings.for_workers(['downloading'])}"
     )
 
 

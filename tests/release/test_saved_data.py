@@ -79,6 +79,12 @@ def test_saved_data_can_be_exported_and_remembers_its_last_export(restored, tmp_
         assert row["license"] == "CC-BY-4.0"
 
 
+def test_saved_children_and_stills_are_not_made_again(restored):
+    stack, then = restored
+    children = {child["job_id"] for child in then["jobs"]["split"]["children"]}
+    assert {job.job_id for job in stack.client.extract(job_id="split")} == children
+
+
 @pytest.mark.slow
 def test_work_goes_on_from_saved_data(restored, internet, clip):
     stack, _ = restored

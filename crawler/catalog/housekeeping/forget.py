@@ -1,7 +1,7 @@
 """Blocks a video or a creator, and then removes everything that is held of it."""
 
 from crawler.catalog.housekeeping.files import condemn_hidden, delete_condemned, sizes_of
-from crawler.catalog.housekeeping.targets import Target
+from crawler.catalog.housekeeping.targets import Subject
 from crawler.db.catalog import blocks, forgetting
 from crawler.db.connection import Database, Row
 from crawler.models.housekeeping import Block, Forgotten, VideoName
@@ -10,7 +10,7 @@ from crawler.storage.layout import Storage
 _BATCH = 20  # a running crawl waits while a batch with one of its videos is erased
 
 
-async def forget(db: Database, storage: Storage, target: Target, *, dry_run: bool) -> Forgotten:
+async def forget(db: Database, storage: Storage, target: Subject, *, dry_run: bool) -> Forgotten:
     """The block comes first, so nothing arrives behind the erasing, and a rerun completes it."""
     creator = target.block.creator
     wanted = _blocks_for(target, [] if creator else await _held(db, target))
@@ -44,14 +44,14 @@ async def forget(db: Database, storage: Storage, target: Target, *, dry_run: boo
     return report
 
 
-async def _held(db: Database, target: Target) -> list[Row]:
+async def _held(db: Database, target: Subject) -> list[Row]:
     block = target.block
     if block.video_id:
         return await forgetting.video_and_twins(db, block.platform, block.video_id, target.address)
     return await forgetting.videos_by(db, block)
 
 
-def _blocks_for(target: Target, held: list[Row]) -> list[tuple[Block, str | None]]:
+def _blocks_for(target: Subject, held: list[Row]) -> list[tuple[Block, str | None]]:
     """Each with its address."""
     return [
         (Block(platform=video["platform"], video_id=video["video_id"]), video["address"])

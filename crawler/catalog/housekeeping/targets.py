@@ -16,29 +16,29 @@ from crawler.util.urls import clean_url, looks_like_url
 
 
 @dataclass(frozen=True)
-class Target:
+class Subject:
     block: Block
     address: str | None = None
 
 
-async def resolve(sql: Sql, platforms: Registry, video: str | None, creator: str | None) -> Target:
+async def resolve(sql: Sql, platforms: Registry, video: str | None, creator: str | None) -> Subject:
     """No site is asked: a URL is known by its spelling, or from an earlier crawl."""
     if creator is not None and video is None:
         platform, name = _split(platforms, creator, "a creator as PLATFORM:NAME")
         block = Block(platform=platform, creator=blocks.folded(name))
         has_hosts = platform != LOCAL and platforms.get(platform).many_hosts
-        return Target(await _on_its_host(sql, block) if has_hosts else block)
+        return Subject(await _on_its_host(sql, block) if has_hosts else block)
     if video is None or creator is not None:
         raise InvalidInputError("Name either one video (PLATFORM:ID or its URL) or one creator.")
     if video.strip().partition(":")[0].lower() in _names(platforms) or not looks_like_url(video):
         platform, video_id = _split(platforms, video, "a video as its URL or as PLATFORM:ID")
-        return Target(Block(platform=platform, video_id=video_id))
+        return Subject(Block(platform=platform, video_id=video_id))
     try:
         url = clean_url(video)
     except ValueError as problem:
         raise InvalidInputError(f"The video's URL {problem}.") from None
     platform, video_id = await _video_at(sql, platforms, url)
-    return Target(Block(platform=platform, video_id=video_id), unsigned(url))
+    return Subject(Block(platform=platform, video_id=video_id), unsigned(url))
 
 
 def _names(platforms: Registry) -> list[str]:

@@ -6,6 +6,7 @@ import typer
 
 from crawler.cli.options import Cursor, JobId, Json, Wait, Whole
 from crawler.errors import InvalidInputError
+from crawler.jobs.kinds import KindName
 from crawler.util.text import plural, printable
 
 if TYPE_CHECKING:
@@ -17,9 +18,7 @@ def jobs(
         Literal["pending", "running", "completed", "failed", "cancelled"] | None,
         typer.Option(help="Only jobs in this state."),
     ] = None,
-    job_type: Annotated[
-        Literal["crawl", "extract", "full"] | None, typer.Option("--type", help="Only this type.")
-    ] = None,
+    job_type: Annotated[KindName | None, typer.Option("--type", help="Only this type.")] = None,
     children: Annotated[bool, typer.Option("--children", help="List child jobs too.")] = False,
     limit: Annotated[int, typer.Option(metavar="N", help="Up to 1,000.")] = 50,
     cursor: Cursor = None,

@@ -1,11 +1,12 @@
 """Commands that run and size workers, and the web server."""
 
 import os
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
 from crawler.cli.options import LOOPBACK, ExtractWorkers, Host, Json, Port
+from crawler.jobs.kinds import KINDS, KindName, ScalingKindName
 
 if TYPE_CHECKING:
     from crawler.client.asynchronous import AsyncClient
@@ -34,7 +35,7 @@ def serve(host: Host = LOOPBACK, port: Port = None) -> None:
 
 
 def scale(
-    kind: Annotated[Literal["extract"], typer.Argument(metavar="extract")],
+    kind: Annotated[ScalingKindName, typer.Argument(metavar="|".join(get_args(ScalingKindName)))],
     count: Annotated[int, typer.Argument(min=0, max=256, metavar="N")],
     as_json: Json = False,
 ) -> None:
@@ -45,24 +46,22 @@ def scale(
     from crawler.cli.running import with_client
     from crawler.cli.serving import until_live
     from crawler.cli.views import console
-    from crawler.local.remote_control import resize_extract_workers
+    from crawler.local.remote_control import resize_workers
     from crawler.util.text import plural
 
     async def work(client: "AsyncClient") -> None:
-        pids = await resize_extract_workers(client.settings, count)
+        pids = await resize_workers(client.settings, kind, count)
         await until_live(client, pids)
 
     with_client(work)
     console.result(
-        {"queue": kind, "workers": count}, as_json, f"Running {plural(count, 'extract worker')}."
+        {"queue": KINDS[kind].queue, "workers": count},
+        as_json,
+        f"Running {plural(count, f'{kind} worker')}.",
     )
 
 
-def worker(
-    kind: Annotated[
-        Literal["crawl", "extract", "full"], typer.Argument(metavar="crawl|extract|full")
-    ],
-) -> None:
+def worker(kind: Annotated[KindName, typer.Argument(metavar="|".join(KINDS))]) -> None:
     """Run one worker, which logs JSON lines to standard error.
 
     Example: framecrawl worker extract

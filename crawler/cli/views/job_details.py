@@ -61,7 +61,7 @@ def _facts(job: Job) -> dict[str, str | None]:
         facts["Waiting"] = job.waiting_reason + resumes
     if job.children:
         facts["Children"] = f"{job.counts.children:,}; see {hint('lineage', job.job_id)}"
-    if job.job_type == "extract":
+    if job.summary is None:
         video = job.videos[0]
         facts |= {
             "Video": f"{video.platform}:{video.video_id}",

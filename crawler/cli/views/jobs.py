@@ -37,7 +37,7 @@ def tree_state(job: JobOverview) -> Text:
 
 def notes_of(job: Job) -> list[tuple[str, str]]:
     """Each note with the title of its video."""
-    sources = [(job.label, job.notes)] if job.job_type == "extract" else []
+    sources = [(job.label, job.notes)] if job.summary is None else []
     sources += [(video.title or video.video_id, video.notes) for video in job.videos if job.summary]
     sources += [(child.label, child.notes) for child in job.children]
     return list(dict.fromkeys((title, note) for title, notes in sources for note in notes))

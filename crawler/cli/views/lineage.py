@@ -16,6 +16,7 @@ def tree(root: Job, *, marked: str | None = None) -> Lines:
     drawing = Tree(_job_line(root, marked), guide_style="dim")
     if root.summary is None:
         drawing.add(_video_line(root.videos[0]))
+        _add_jobs(drawing, root.children, marked)
     else:
         _add_platforms(drawing, root, marked)
     for remark in filter(None, (*root.notes, root.waiting_reason)):
@@ -42,16 +43,21 @@ def _add_platforms(drawing: Tree, root: Job, marked: str | None) -> None:
             leaf = branch.add(_video_line(video))
             for note in video.notes:
                 leaf.add(Text(note, "yellow"))
-            for child in children[platform, video.video_id]:
-                twig = leaf.add(_job_line(child, marked))
-                for failure in child.failures:
-                    twig.add(Text(failure.message, "red"))
-                for note in child.notes:
-                    if note not in video.notes:
-                        twig.add(Text(note, "yellow"))
+            _add_jobs(leaf, children[platform, video.video_id], marked)
         for failure in root.failures:
             if failure.platform == platform and failure.job_id == root.job_id:
                 branch.add(failure_line(failure.model_copy(update={"platform": None})))
+
+
+def _add_jobs(branch: Tree, jobs: list[Job], marked: str | None) -> None:
+    for job in jobs:
+        twig = branch.add(_job_line(job, marked))
+        for failure in job.failures:
+            twig.add(Text(failure.message, "red"))
+        for note in job.notes:
+            if note not in job.videos[0].notes:
+                twig.add(Text(note, "yellow"))
+        _add_jobs(twig, job.children, marked)
 
 
 def _job_line(job: Job, marked: str | None) -> Text:
@@ -79,7 +85,7 @@ def _as_flags(options: KeyframeOptions) -> str:
     """The options that are not at their defaults, which tell a video's jobs apart."""
     return " ".join(
         f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
-        for name, value in options.model_dump(exclude_defaults=True).items()
+        for name, value in options.recipe.items()
     )
 
 

@@ -5,12 +5,13 @@ from rich.text import Text
 from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.client import wording
-from crawler.models.status import QUEUE_OF, Status
+from crawler.jobs.kinds import KINDS
+from crawler.models.status import Status
 
 
 def overview(status: Status) -> Lines:
     table = words.table("QUEUE", ">BACKLOG", ">OLDEST WAIT", ">DEFERRED", ">RUNNING", ">WORKERS")
-    kinds = {name: kind for kind, name in QUEUE_OF.items()}
+    kinds = {kind.queue: name for name, kind in KINDS.items()}
     for name, queue in status.queues.items():
         table.add_row(
             name if name == kinds[name] else f"{name} ({kinds[name]} workers)",

@@ -8,8 +8,8 @@ from pathlib import Path
 from crawler.errors import NotNowError, PermanentError, TransientError
 from crawler.jobs.context import Context
 from crawler.jobs.crawl.planning import locate
-from crawler.jobs.crawl.politeness import Visit, persist
 from crawler.jobs.crawl.scan import Wanted, scan
+from crawler.jobs.downloading.politeness import Visit, persist
 from crawler.models.candidates import Candidate
 from crawler.models.checks import Check
 from crawler.models.plans import Criteria

@@ -7,6 +7,7 @@ from crawler.db.catalog import collections, copies
 from crawler.db.connection import Row, Sql
 from crawler.db.queue import jobs
 from crawler.db.views import board, reports, timeline
+from crawler.jobs.kinds import child_kinds
 from crawler.jobs.reading import paged, parse_cursor, webhooks_of
 from crawler.models.overviews import (
     Branch,
@@ -19,7 +20,6 @@ from crawler.models.overviews import (
     SearchablePlatform,
     Still,
 )
-from crawler.models.requests import JobType
 from crawler.models.results import Attempt, Failure, JobStatus, Search
 from crawler.models.status import ExtractProgress
 from crawler.settings import Settings
@@ -33,7 +33,7 @@ class Overviews(Connected):
     async def job_cards(
         self,
         *,
-        kind: JobType | None = None,
+        kind: str | None = None,
         tree_status: JobStatus | None = None,
         cursor: str | None = None,
     ) -> tuple[list[JobCard], str | None]:
@@ -41,7 +41,12 @@ class Overviews(Connected):
         before = parse_cursor(cursor).get("jobs")
         async with (await self._database()).snapshot() as sql:
             job_ids = await board.newest_job_ids(
-                sql, kind=kind, tree_status=tree_status, before=before, limit=JOBS_PER_PAGE + 1
+                sql,
+                child_kinds(),
+                kind=kind,
+                tree_status=tree_status,
+                before=before,
+                limit=JOBS_PER_PAGE + 1,
             )
             rows, following = paged(await reports.overviews(sql, job_ids), "jobs", JOBS_PER_PAGE)
             return await _cards(sql, rows), following
@@ -49,7 +54,7 @@ class Overviews(Connected):
     async def job_sheet(self, job_id: str, *, cursor: str | None = None) -> JobSheet:
         after = parse_cursor(cursor).get("videos", 0)
         async with (await self._database()).snapshot() as sql:
-            root_id = (await jobs.get(sql, job_id))["parent_job_id"] or job_id
+            root_id = (await jobs.get(sql, job_id))["root_id"]
             rows = await reports.overviews(sql, [job_id, root_id])
             cards = {card.job_id: card for card in await _cards(sql, rows)}
             job = cards[job_id]
@@ -115,7 +120,7 @@ async def _cards(sql: Sql, overviews: list[Row]) -> list[JobCard]:
 async def _branches(
     sql: Sql, job: JobCard, root_id: str, after: int
 ) -> tuple[list[Branch], str | None]:
-    if job.job_type == "extract":
+    if job.job_type in child_kinds():
         rows = await timeline.extracted_video(sql, job.job_id)
     else:
         rows = await timeline.crawled_videos(sql, root_id, after=after, limit=VIDEOS_PER_PAGE + 1)

@@ -13,6 +13,7 @@ from crawler.db.health import require_writable
 from crawler.db.views import changes
 from crawler.db.views.metrics import read_totals
 from crawler.errors import ServiceUnavailableError
+from crawler.jobs import kinds
 from crawler.models.catalog import Upload
 from crawler.models.metrics import Reading
 
@@ -48,7 +49,7 @@ class ServingClient(Overviews, Sessions, AsyncClient):
         async def read() -> Reading | None:
             with suppress(ServiceUnavailableError):
                 async with (await self._database()).snapshot() as sql:
-                    return await read_totals(sql)
+                    return await read_totals(sql, kinds.queues())
             return None
 
         reading = None

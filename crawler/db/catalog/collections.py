@@ -21,7 +21,7 @@ async def add(
             """,
             name=name,
             refs=video_refs,
-            keyframes=keyframes,
+            keyframes=keyframes and keyframes.recipe,
         )
 
 

@@ -20,8 +20,8 @@ _EXTRACTIONS_OF = {
         SELECT DISTINCT ON (e.video_ref) e.id
           FROM job_extractions j JOIN extractions e ON e.id = j.extraction_id
          WHERE j.job_id = %(name)s
-         ORDER BY e.video_ref, (e.options <@ (
-                   SELECT plan -> 'keyframes' FROM crawl_jobs
+         ORDER BY e.video_ref, (e.options = (
+                   SELECT recipe FROM crawl_jobs
                     WHERE job_id = %(name)s AND requested_type <> 'crawl')) IS TRUE DESC,
                e.id DESC""",
 }

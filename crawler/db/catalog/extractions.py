@@ -65,7 +65,7 @@ async def record(
         """,
         video_ref=video_ref,
         recipe=recipe,
-        options=options,
+        options=options.recipe,
         version=version,
         folder=folder,
         size_bytes=size_bytes,

@@ -4,8 +4,10 @@ from datetime import datetime, timedelta
 
 from crawler.db.catalog import pending_files
 from crawler.db.connection import Row, Sql, Transaction
+from crawler.db.queue.jobs import ROOT, beneath
 
 _UNFINISHED = "(status = 'pending' OR status = 'running')"  # each has its own index
+_BENEATH_ANY = "parent_job_id = ANY(%(ids)s) OR grandparents && %(ids)s::text[]"
 
 _OLD_VIDEO = f"""
     v.path IS NOT NULL AND v.retrieved_at < %(before)s
@@ -13,7 +15,7 @@ _OLD_VIDEO = f"""
     AND NOT EXISTS (SELECT FROM crawl_jobs WHERE video_ref = v.id AND finished_at IS NULL)
     AND (v.platform, v.video_id) NOT IN (  -- hashed once; NOT EXISTS would loop over them
         SELECT platform, video_id FROM crawl_items WHERE job_id = ANY(array(
-               SELECT DISTINCT coalesce(parent_job_id, job_id) FROM crawl_jobs
+               SELECT DISTINCT {ROOT} FROM crawl_jobs
                 WHERE {_UNFINISHED})))
 """
 
@@ -23,9 +25,9 @@ _UNEXTRACTED = """(
     AND NOT EXISTS (SELECT FROM extractions WHERE video_ref = v.id AND keyframe_count > 0))
 """
 
-_OLD_ROOT = """
+_OLD_ROOT = f"""
     j.parent_job_id IS NULL AND j.finished_at < %(before)s AND NOT EXISTS (
-        SELECT FROM crawl_jobs WHERE parent_job_id = j.job_id
+        SELECT FROM crawl_jobs WHERE {beneath("j.job_id")}
            AND (finished_at IS NULL OR finished_at >= %(before)s))
     AND NOT EXISTS (
         SELECT FROM webhooks WHERE job_id = j.job_id AND status IN ('waiting', 'sending'))
@@ -82,7 +84,7 @@ async def old_trees(sql: Sql, before: datetime, *, after: int, limit: int) -> li
     return await sql.all(
         f"""
         SELECT job_id, serial,
-               1 + (SELECT count(*) FROM crawl_jobs WHERE parent_job_id = j.job_id) AS jobs
+               1 + (SELECT count(*) FROM crawl_jobs WHERE {beneath("j.job_id")}) AS jobs
           FROM crawl_jobs j WHERE serial > %(after)s AND {_OLD_ROOT}
          ORDER BY serial LIMIT %(limit)s
         """,
@@ -95,11 +97,9 @@ async def old_trees(sql: Sql, before: datetime, *, after: int, limit: int) -> li
 async def delete_trees(tx: Transaction, root_ids: list[str], before: datetime) -> int:
     """Delete those trees that still qualify, keeping their sightings; return how many jobs."""
     # Roots before children, as in a cancel. After this, nothing can reopen or extend a tree.
-    for column in ("job_id", "parent_job_id"):
-        await tx.run(
-            f"SELECT FROM crawl_jobs WHERE {column} = ANY(%(ids)s) ORDER BY serial FOR UPDATE",
-            ids=root_ids,
-        )
+    for members in ("job_id = ANY(%(ids)s)", _BENEATH_ANY):
+        statement = f"SELECT FROM crawl_jobs WHERE {members} ORDER BY serial FOR UPDATE"
+        await tx.run(statement, ids=root_ids)
     roots = await tx.value(
         f"""
         SELECT array(SELECT job_id FROM crawl_jobs j WHERE job_id = ANY(%(ids)s) AND {_OLD_ROOT})
@@ -123,12 +123,10 @@ async def delete_trees(tx: Transaction, root_ids: list[str], before: datetime) -
         ids=roots,
     )
     deleted = await tx.all(
-        """
-        DELETE FROM crawl_jobs WHERE job_id = ANY(%(ids)s) OR parent_job_id = ANY(%(ids)s)
-        RETURNING job_id
-        """,
+        f"DELETE FROM crawl_jobs WHERE job_id = ANY(%(ids)s) OR {_BENEATH_ANY} RETURNING job_id",
         ids=roots,
     )
-    await tx.run("DELETE FROM tallies WHERE job_id = ANY(%(ids)s)", ids=roots)
-    await pending_files.orphan(tx, [row["job_id"] for row in deleted])
+    job_ids = [row["job_id"] for row in deleted]
+    await tx.run("DELETE FROM tallies WHERE job_id = ANY(%(ids)s)", ids=job_ids)
+    await pending_files.orphan(tx, job_ids)
     return len(deleted)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from crawler.db.connection import Sql
 
-Kind = Literal["address", "entry", "content"]
+KeyKind = Literal["address", "entry", "content"]
 
 _BY_KEY = """
     unnest(%(keys)s::text[]) WITH ORDINALITY wanted (key, place),
@@ -45,7 +45,7 @@ async def take_turn(tx: Sql, platform: str, video_id: str) -> None:
     )
 
 
-async def point(sql: Sql, platform: str, kind: Kind, keys: Sequence[str], video_id: str) -> None:
+async def point(sql: Sql, platform: str, kind: KeyKind, keys: Sequence[str], video_id: str) -> None:
     await sql.run(
         """
         INSERT INTO video_keys

@@ -9,14 +9,14 @@ from crawler.db.queue.leases import error_columns
 from crawler.errors import FramecrawlError
 from crawler.models.candidates import Candidate
 
-Kind = Literal["query", "listing", "video"]
+SourceKind = Literal["query", "listing", "video"]
 
 
 @dataclass
 class Source:
     id: int
     platform: str | None
-    kind: Kind
+    kind: SourceKind
     target: str
     wanted: int
     listed: int
@@ -31,7 +31,7 @@ async def exist(sql: Sql, job_id: str) -> bool:
 
 
 async def insert(
-    tx: Transaction, job_id: str, wanted: int, entries: Iterable[tuple[str | None, Kind, str]]
+    tx: Transaction, job_id: str, wanted: int, entries: Iterable[tuple[str | None, SourceKind, str]]
 ) -> None:
     """Add sources, given as (platform, kind, target)."""
     platforms, kinds, targets = map(list, zip(*entries, strict=True))

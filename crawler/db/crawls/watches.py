@@ -1,7 +1,7 @@
 """Watches, their firings, and what those have already dealt with."""
 
 from crawler.db.connection import Row, Sql, Transaction
-from crawler.db.tallies import tallied
+from crawler.db.tallies import descendants, tallied
 from crawler.errors import NotFoundError
 from crawler.models.plans import WatchScope
 from crawler.models.requests import JobRequest
@@ -28,7 +28,7 @@ _LAST_FIRING = """
 _UNFINISHED_FIRING = f"""
     SELECT j.job_id, j.job_type, j.status
       FROM {_LAST_FIRING},
-           LATERAL {tallied("j.job_id", unfinished="children_pending children_running")} tree
+           LATERAL {tallied("j.job_id", unfinished=descendants("pending", "running"))} tree
      WHERE j.finished_at IS NULL OR tree.unfinished > 0
 """
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from crawler.db.connection import Row, Sql, Transaction
 from crawler.errors import NotFoundError
 from crawler.models.plans import CrawlPlan, ExtractPlan
-from crawler.models.requests import JobRequest, JobType, stored_request
+from crawler.models.requests import JobRequest, stored_request
 from crawler.util.text import printable
 
 
@@ -17,7 +17,7 @@ class WakeUp:
 
     job_id: str
     attempt: int
-    job_type: JobType
+    job_type: str
     run_after: datetime
     urgent: bool
 
@@ -27,9 +27,15 @@ class WakeUp:
 
 
 WAKE_UP_COLUMNS = "job_id, attempt, job_type, run_after, urgent"
+ROOT = "coalesce(grandparents[1], parent_job_id, job_id)"
 
 
-def new_job_id(job_type: JobType) -> str:
+def beneath(job_id: str) -> str:
+    """The condition for the jobs at any depth under the one that an SQL expression names."""
+    return f"(parent_job_id = {job_id} OR grandparents @> ARRAY[{job_id}::text])"
+
+
+def new_job_id(job_type: str) -> str:
     return f"{job_type}-{secrets.token_hex(6)}"
 
 
@@ -44,7 +50,7 @@ async def find(sql: Sql, job_id: str, *, lock: bool = False) -> Row | None:
         return None
     return await sql.one(
         f"""
-        SELECT {WAKE_UP_COLUMNS}, status, parent_job_id, video_ref
+        SELECT {WAKE_UP_COLUMNS}, status, parent_job_id, video_ref, {ROOT} AS root_id
           FROM crawl_jobs WHERE job_id = %(job_id)s {"FOR NO KEY UPDATE" if lock else ""}
         """,
         job_id=job_id,
@@ -73,7 +79,7 @@ async def seconds_since_start(sql: Sql, job_id: str) -> float:
 async def insert_root(
     sql: Sql,
     job_id: str,
-    job_type: JobType,
+    job_type: str,
     *,
     label: str,
     request: JobRequest,
@@ -88,9 +94,9 @@ async def insert_root(
         f"""
         WITH job AS (
             INSERT INTO crawl_jobs (job_id, job_type, requested_type, label, request, plan,
-                                    video_ref, urgent, watch)
+                                    recipe, video_ref, urgent, watch)
             VALUES (%(job_id)s, %(job_type)s, %(requested_type)s, %(label)s, %(request)s, %(plan)s,
-                    %(video_ref)s, true, %(watch)s)
+                    %(recipe)s, %(video_ref)s, true, %(watch)s)
             ON CONFLICT (job_id) DO NOTHING
             RETURNING {WAKE_UP_COLUMNS}
         ), webhook AS (
@@ -107,21 +113,16 @@ async def insert_root(
         label=label,
         request=request,
         plan=plan,
+        recipe=plan.keyframes.recipe,
         video_ref=video_ref,
     )
     return WakeUp.of(row) if row else None
 
 
-async def insert_child(
-    tx: Transaction, parent_job_id: str, video_ref: int, plan: ExtractPlan
-) -> WakeUp | None:
-    """Add an extract child to a locked parent; None when that child exists already."""
-    return next(iter(await insert_children(tx, parent_job_id, [video_ref], plan)), None)
-
-
 async def insert_children(
     tx: Transaction,
     parent_job_id: str,
+    kind: str,
     video_refs: list[int],
     plan: ExtractPlan,
     *,
@@ -136,13 +137,15 @@ async def insert_children(
                    WITH ORDINALITY AS wanted (new_id, ref, place)
              WHERE %(request)s::jsonb IS NULL  -- with none to name, the conflict rule is enough
                 OR ref NOT IN (SELECT video_ref FROM crawl_jobs WHERE parent_job_id = %(parent)s
-                                  AND plan -> 'keyframes' = %(keyframes)s)
+                                  AND job_type = %(kind)s AND recipe = %(recipe)s)
         ), children AS (
             INSERT INTO crawl_jobs (job_id, job_type, requested_type, parent_job_id, label,
-                                    request, plan, video_ref)
-            SELECT coalesce(CASE WHEN is_first THEN %(name)s END, new_id), 'extract', 'extract',
+                                    request, plan, recipe, video_ref, grandparents)
+            SELECT coalesce(CASE WHEN is_first THEN %(name)s END, new_id), %(kind)s, %(kind)s,
                    %(parent)s, (SELECT coalesce(title, video_id) FROM videos WHERE id = ref),
-                   CASE WHEN is_first THEN %(request)s::jsonb END, %(plan)s, ref
+                   CASE WHEN is_first THEN %(request)s::jsonb END, %(plan)s, %(recipe)s, ref,
+                   (SELECT grandparents || parent_job_id FROM crawl_jobs
+                     WHERE job_id = %(parent)s AND parent_job_id IS NOT NULL)
               FROM lacking ORDER BY place
             ON CONFLICT DO NOTHING
             RETURNING {WAKE_UP_COLUMNS}, serial
@@ -153,40 +156,51 @@ async def insert_children(
         )
         SELECT * FROM children ORDER BY serial
         """,
-        job_ids=[new_job_id("extract") for _ in video_refs],
+        job_ids=[new_job_id(kind) for _ in video_refs],
         video_refs=video_refs,
         name=named_by and named_by.job_id,
         parent=parent_job_id,
         request=named_by,
+        kind=kind,
         plan=plan,
-        keyframes=plan.keyframes,
+        recipe=plan.keyframes.recipe,
     )
     return [WakeUp.of(row) for row in rows]
 
 
-async def children_with_plan(sql: Sql, parent_job_id: str, plan: ExtractPlan) -> list[Row]:
+async def children_with_plan(
+    sql: Sql, parent_job_id: str, kind: str, plan: ExtractPlan
+) -> list[Row]:
     return await sql.all(
         """
         SELECT job_id, job_type, status, video_ref FROM crawl_jobs
-         WHERE parent_job_id = %(parent)s AND plan -> 'keyframes' = %(keyframes)s
+         WHERE parent_job_id = %(parent)s AND job_type = %(kind)s AND recipe = %(recipe)s
          ORDER BY serial
         """,
         parent=parent_job_id,
-        keyframes=plan.keyframes,
+        kind=kind,
+        recipe=plan.keyframes.recipe,
     )
 
 
 async def cancel_tree(tx: Transaction, job_id: str) -> list[WakeUp]:
     """Cancel what is unfinished in a tree, and return the wake-ups that became pointless."""
-    # Children are inserted under this lock, so the next statement sees every one of them.
+    # Children are inserted under their parent's lock, so the last statement sees every one.
     await get(tx, job_id, lock=True)
+    await tx.run(
+        f"""
+        SELECT FROM crawl_jobs WHERE {beneath("%(job_id)s")} AND status = 'running'
+         ORDER BY serial FOR NO KEY UPDATE
+        """,
+        job_id=job_id,
+    )
     rows = await tx.all(
         f"""
         WITH cancelled AS (
             UPDATE crawl_jobs
                SET status = 'cancelled', lease_until = NULL, waiting_reason = NULL,
                    finished_at = now()
-             WHERE (job_id = %(job_id)s OR parent_job_id = %(job_id)s)
+             WHERE (job_id = %(job_id)s OR {beneath("%(job_id)s")})
                AND status IN ('pending', 'running')
             RETURNING {WAKE_UP_COLUMNS}
         ), attempts AS (

@@ -1,14 +1,14 @@
 """A worker's hold on a job: claiming, renewing, fencing, ending and rescuing."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from crawler.db.connection import Database, Sql, Transaction
-from crawler.db.queue.jobs import WAKE_UP_COLUMNS, WakeUp
+from crawler.db.queue.jobs import WAKE_UP_COLUMNS, WakeUp, insert_children
 from crawler.errors import FramecrawlError, LeaseLostError
-from crawler.models.requests import JobType
+from crawler.models.plans import ExtractPlan
 
 LEASE_S = 10
 MAX_TRIES = 3
@@ -27,8 +27,8 @@ class Lease:
     attempt: int
     serial: int
     tries: int
-    job_type: JobType
-    requested_type: JobType
+    job_type: str
+    requested_type: str
     parent_job_id: str | None
     video_ref: int | None
     plan: dict[str, Any]
@@ -132,7 +132,7 @@ async def show_waiting(sql: Sql, lease: Lease, reason: str | None) -> None:
     await sql.run(statement, reason=reason, **lease.fence)
 
 
-async def is_awaited(sql: Sql, job_type: JobType) -> bool:
+async def is_awaited(sql: Sql, job_type: str) -> bool:
     """Whether a job has been due for so long that no worker can be idle."""
     statement = """
         SELECT EXISTS (SELECT FROM crawl_jobs WHERE status = 'pending' AND job_type = %(job_type)s
@@ -141,8 +141,10 @@ async def is_awaited(sql: Sql, job_type: JobType) -> bool:
     return bool(await sql.value(statement, job_type=job_type))
 
 
-async def finish(db: Database, lease: Lease, error: FramecrawlError | None = None) -> None:
-    """Complete the job, or fail it for good with `error`."""
+async def finish(
+    db: Database, lease: Lease, error: FramecrawlError | None = None, followers: Iterable[str] = ()
+) -> list[WakeUp]:
+    """Complete the job, or fail it for good with `error`. Its video gets each kind of child."""
     status = "failed" if error else "completed"
     async with fenced(db, lease) as tx:
         await tx.run(
@@ -157,6 +159,19 @@ async def finish(db: Database, lease: Lease, error: FramecrawlError | None = Non
             **error_columns(error),
         )
         await _end_attempt(tx, lease, status, error)
+        if lease.video_ref is None:
+            return []
+        return await add_followers(tx, lease, followers, lease.video_ref, ExtractPlan(**lease.plan))
+
+
+async def add_followers(
+    tx: Transaction, lease: Lease, kinds: Iterable[str], video_ref: int, plan: ExtractPlan
+) -> list[WakeUp]:
+    return [
+        child
+        for kind in kinds
+        for child in await insert_children(tx, lease.job_id, kind, [video_ref], plan)
+    ]
 
 
 async def release(
@@ -175,7 +190,7 @@ async def release(
             UPDATE crawl_jobs
                SET status = 'pending', attempt = attempt + 1, lease_until = NULL,
                    tries = tries - %(refund)s, waiting_reason = %(reason)s,
-                   urgent = urgent AND (job_type = 'extract' OR %(delay_s)s = 0),
+                   urgent = urgent AND (video_ref IS NOT NULL OR %(delay_s)s = 0),
                    run_after = CASE WHEN %(delay_s)s > 0
                                THEN now() + make_interval(secs => %(delay_s)s) ELSE run_after END
              WHERE job_id = %(job_id)s
@@ -233,7 +248,7 @@ async def rescue_expired(sql: Sql) -> list[WakeUp]:
     return [WakeUp.of(row) for row in rows]
 
 
-async def next_due(sql: Sql, job_type: JobType, limit: int) -> list[WakeUp]:
+async def next_due(sql: Sql, job_type: str, limit: int) -> list[WakeUp]:
     rows = await sql.all(
         f"""
         SELECT {WAKE_UP_COLUMNS} FROM crawl_jobs

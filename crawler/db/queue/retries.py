@@ -1,15 +1,16 @@
 """Finds and reopens failures. `only` is an error type, or None for every one."""
 
 from crawler.db.connection import Sql, Transaction
+from crawler.db.queue.jobs import ROOT, beneath
 
 _WANTED = "error_type = coalesce(%(only)s, error_type)"
 
 
 async def roots_with(sql: Sql, error_type: str) -> list[str]:
     rows = await sql.all(
-        """
+        f"""
         SELECT job_id FROM crawl_jobs WHERE job_id IN (
-               SELECT coalesce(parent_job_id, job_id) FROM crawl_jobs WHERE error_type = %(only)s
+               SELECT {ROOT} FROM crawl_jobs WHERE error_type = %(only)s
                 UNION SELECT job_id FROM crawl_sources WHERE error_type = %(only)s
                 UNION SELECT job_id FROM crawl_items WHERE error_type = %(only)s)
          ORDER BY serial
@@ -23,7 +24,7 @@ async def unsuccessful_in_tree(sql: Sql, job_id: str, only: str | None) -> list[
     rows = await sql.all(
         f"""
         SELECT job_id FROM crawl_jobs
-         WHERE (job_id = %(job_id)s OR parent_job_id = %(job_id)s)
+         WHERE (job_id = %(job_id)s OR {beneath("%(job_id)s")})
            AND ({_WANTED} OR (status = 'cancelled' AND %(only)s::text IS NULL))
         """,
         job_id=job_id,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from crawler.db.connection import Row, Sql, Transaction
-from crawler.db.tallies import tallied
+from crawler.db.tallies import descendants, tallied
 
 # The update locks a message that waits already. Without that, it could be written up from the
 # tree as it was before this transaction, and no message would follow the new work.
@@ -50,7 +50,7 @@ async def with_finished_trees(sql: Sql, limit: int) -> list[int]:
         SELECT w.id FROM webhooks w,
                LATERAL (SELECT job_id FROM crawl_jobs
                          WHERE job_id = w.job_id AND finished_at IS NOT NULL LIMIT 1) j,
-               LATERAL {tallied("j.job_id", unfinished="children_pending children_running")} tree
+               LATERAL {tallied("j.job_id", unfinished=descendants("pending", "running"))} tree
          WHERE w.status = 'waiting' AND tree.unfinished = 0 LIMIT %(limit)s
         """,
         limit=limit,

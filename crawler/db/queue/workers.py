@@ -1,17 +1,17 @@
 """Which workers are alive, how much work waits for them, and whose turn it is to sweep."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from crawler.db.connection import Sql
 from crawler.db.tallies import tallied
-from crawler.models.requests import JobType
-from crawler.models.status import QUEUE_OF, QueueStatus, WorkerStatus
+from crawler.models.status import QueueStatus, WorkerStatus
 
 _ALIVE = "seen_at > now() - interval '7 seconds'"
 
 
 async def report_alive(
-    sql: Sql, worker_id: str, job_type: JobType, *, host: str, pid: int, settings: dict[str, Any]
+    sql: Sql, worker_id: str, job_type: str, *, host: str, pid: int, settings: dict[str, Any]
 ) -> None:
     await sql.run(
         """
@@ -35,12 +35,17 @@ async def delete_dead(sql: Sql) -> None:
     await sql.run(f"DELETE FROM workers WHERE NOT {_ALIVE}")
 
 
-async def alive(sql: Sql) -> list[WorkerStatus]:
+async def alive(sql: Sql, queues: Mapping[str, str]) -> list[WorkerStatus]:
     rows = await sql.all(f"SELECT * FROM workers WHERE {_ALIVE} ORDER BY job_type, started_at")
-    return [WorkerStatus(queue=QUEUE_OF[row["job_type"]], **row) for row in rows]
+    return [WorkerStatus(queue=queues.get(row["job_type"], row["job_type"]), **row) for row in rows]
 
 
-async def queue_status(sql: Sql, job_type: JobType) -> QueueStatus:
+async def hosts(sql: Sql, job_type: str) -> set[str]:
+    statement = f"SELECT host FROM workers WHERE job_type = %(job_type)s AND {_ALIVE}"
+    return {row["host"] for row in await sql.all(statement, job_type=job_type)}
+
+
+async def queue_status(sql: Sql, job_type: str) -> QueueStatus:
     pending = "status = 'pending' AND job_type = %(job_type)s"
     (row,) = await sql.all(
         f"""

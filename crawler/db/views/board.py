@@ -6,8 +6,8 @@ from crawler.db.tallies import tallied
 
 def _has_child(statuses: str) -> str:
     return f"""
-        job_id IN (SELECT DISTINCT parent_job_id FROM crawl_jobs
-                    WHERE job_type = 'extract' AND status IN ({statuses})
+        job_id IN (SELECT DISTINCT unnest(grandparents || parent_job_id) FROM crawl_jobs
+                    WHERE job_type = ANY(%(kinds)s) AND status IN ({statuses})
                       AND parent_job_id IS NOT NULL)
     """
 
@@ -30,23 +30,29 @@ _TREE_IS = {
         AND NOT {_BUSY}
     """,
 }
-_KIND_IS = {
-    None: "parent_job_id IS NULL",
-    "full": "parent_job_id IS NULL AND requested_type = 'full'",
-    "crawl": "parent_job_id IS NULL AND requested_type = 'crawl'",
-    "extract": "job_type = 'extract'",
-}
 
 
 async def newest_job_ids(
-    sql: Sql, *, kind: str | None, tree_status: str | None, before: int | None, limit: int
+    sql: Sql,
+    child_kinds: list[str],
+    *,
+    kind: str | None,
+    tree_status: str | None,
+    before: int | None,
+    limit: int,
 ) -> list[str]:
+    """Roots, unless `kind` is one that children have."""
+    of_kind = "parent_job_id IS NULL" + (" AND requested_type = %(kind)s" if kind else "")
+    if kind in child_kinds:
+        of_kind = "job_type = %(kind)s"
     rows = await sql.all(
         f"""
         SELECT job_id FROM crawl_jobs
-         WHERE {_KIND_IS[kind]} AND ({_TREE_IS[tree_status]}) AND serial < %(before)s
+         WHERE {of_kind} AND ({_TREE_IS[tree_status]}) AND serial < %(before)s
          ORDER BY serial DESC LIMIT %(limit)s
         """,
+        kind=kind,
+        kinds=child_kinds,
         before=before or 2**62,
         limit=limit,
     )

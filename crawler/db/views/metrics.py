@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from crawler.db.connection import Sql
 from crawler.db.queue import workers
 from crawler.models.metrics import Bucket, Reading, Total
-from crawler.models.status import QUEUE_OF
 
 
 async def add(sql: Sql, gains: Mapping[Bucket, Total]) -> None:
@@ -36,7 +35,7 @@ async def add(sql: Sql, gains: Mapping[Bucket, Total]) -> None:
     )
 
 
-async def read_totals(sql: Sql) -> Reading:
+async def read_totals(sql: Sql, queues: Mapping[str, str]) -> Reading:
     totals = await sql.all(
         """
         SELECT stage, platform, up_to_ms, sum(times)::bigint AS times,
@@ -54,6 +53,6 @@ async def read_totals(sql: Sql) -> Reading:
             )
             for row in totals
         },
-        queues={name: await workers.queue_status(sql, kind) for kind, name in QUEUE_OF.items()},
+        queues={name: await workers.queue_status(sql, kind) for kind, name in queues.items()},
         pauses={row["platform"]: row["count"] for row in pauses},
     )

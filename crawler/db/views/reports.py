@@ -8,21 +8,22 @@ the planner would otherwise scan a whole table to serve one page.
 from typing import get_args
 
 from crawler.db.connection import Row, Sql
-from crawler.db.tallies import tallied
-from crawler.models.requests import JobType
+from crawler.db.queue.jobs import beneath
+from crawler.db.tallies import descendants, tallied
 from crawler.models.results import JobStatus
 
 _CHILDREN = " ".join(f"children_{status}" for status in get_args(JobStatus))
 
 _TREE = tallied(
-    "CASE WHEN j.job_type <> 'extract' THEN j.job_id END",  # spares a look-up for each child
+    # A look-up is spared for each leaf.
+    "CASE WHEN j.video_ref IS NULL OR j.child_job_id IS NOT NULL THEN j.job_id END",
     children=_CHILDREN,
-    unfinished="children_pending children_running",
-    failed="children_failed",
-    cancelled="children_cancelled",
+    unfinished=descendants("pending", "running"),
+    failed=descendants("failed"),
+    cancelled=descendants("cancelled"),
     videos="videos_done",
     keyframes="keyframes",
-    failures="sources_failed videos_failed extractions_failed children_failed",
+    failures="sources_failed videos_failed extractions_failed " + descendants("failed"),
 )
 
 IS_AHEAD_OF_J = """
@@ -38,8 +39,8 @@ _OVERVIEW = f"""
                     j.waiting_reason) AS waiting_reason,
            j.serial AS key, j.video_ref, j.extraction_id, j.error_type, j.error, own.folder,
            own.partial AS own_partial, own.notes AS own_notes,
-           CASE j.job_type WHEN 'extract' THEN j.plan #>> '{{file,path}}' END AS user_path,
-           CASE j.job_type WHEN 'extract' THEN j.plan -> 'keyframes' END AS keyframe_options,
+           CASE WHEN j.video_ref IS NOT NULL THEN j.plan #>> '{{file,path}}' END AS user_path,
+           CASE WHEN j.video_ref IS NOT NULL THEN j.plan -> 'keyframes' END AS keyframe_options,
            CASE WHEN j.waiting_reason IS NOT NULL AND j.status = 'pending' AND busy.job_id IS NULL
                 THEN j.run_after END AS run_after,
            CASE WHEN j.status = 'pending' AND tree.children = 0 THEN 'pending'
@@ -83,7 +84,7 @@ async def newest_jobs(
     sql: Sql,
     *,
     status: str | None,
-    job_type: str | None,
+    job_types: list[str],
     roots_only: bool,
     before: int | None,
     limit: int | None,
@@ -106,12 +107,17 @@ async def newest_jobs(
     """
     return await sql.all(
         _overviews(newest, "serial DESC"),
-        job_types=[job_type] if job_type else list(get_args(JobType)),
+        job_types=job_types,
         statuses=[status] if status else list(get_args(JobStatus)),
         roots=[True] if roots_only else [True, False],
         before=before or 2**63 - 1,
         limit=limit,
     )
+
+
+async def children_of_all(sql: Sql, job_ids: list[str]) -> list[Row]:
+    statement = _overviews("parent_job_id = ANY(%(job_ids)s)", "serial")
+    return await sql.all(statement, job_ids=job_ids, limit=None)
 
 
 async def children(sql: Sql, job_id: str, *, after: int, limit: int | None) -> list[Row]:
@@ -225,7 +231,7 @@ async def sample_frame_folders(sql: Sql, job_id: str) -> list[str]:
 async def failures(sql: Sql, job_id: str, *, after: int, limit: int | None) -> list[Row]:
     """Failed searches, then videos, then jobs. The key's high bits say which."""
     return await sql.all(
-        """
+        f"""
         SELECT * FROM (
             (SELECT id AS key, job_id, CASE kind WHEN 'video' THEN 'download' ELSE 'search' END
                     AS stage, platform, CASE WHEN kind <> 'query' THEN target END AS url,
@@ -243,11 +249,11 @@ async def failures(sql: Sql, job_id: str, *, after: int, limit: int | None) -> l
               ORDER BY id LIMIT %(limit)s)
               UNION ALL
              SELECT serial + (2::bigint << 50), job_id,
-                    CASE job_type WHEN 'extract' THEN 'extract' ELSE 'job' END, v.platform, v.url,
+                    CASE WHEN video_ref IS NULL THEN 'job' ELSE job_type END, v.platform, v.url,
                     NULL, error_type, error
                FROM ((SELECT * FROM crawl_jobs WHERE job_id = %(job_id)s) UNION ALL
                      (SELECT * FROM crawl_jobs
-                       WHERE parent_job_id = %(job_id)s AND status = 'failed'
+                       WHERE {beneath("%(job_id)s")} AND status = 'failed'
                          AND serial > %(after)s - (2::bigint << 50)
                        ORDER BY serial LIMIT %(limit)s)) j
                LEFT JOIN LATERAL (SELECT * FROM videos WHERE id = j.video_ref LIMIT 1) v ON true

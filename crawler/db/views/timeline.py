@@ -1,6 +1,7 @@
 """What a job did to each video, and when. Every read is bounded, however large the crawl."""
 
 from crawler.db.connection import Row, Sql
+from crawler.db.queue.jobs import ROOT
 
 
 async def platform_runs(sql: Sql, job_id: str) -> list[Row]:
@@ -84,7 +85,7 @@ async def loose_downloads(sql: Sql, job_id: str, *, running: bool, limit: int) -
 async def extract_jobs(sql: Sql, root_id: str, video_refs: list[int]) -> list[Row]:
     """The extract jobs of these videos in one tree, its root included."""
     return await sql.all(
-        """
+        f"""
         SELECT j.job_id, j.video_ref, j.started_at, j.finished_at AS ended_at, e.keyframe_count,
                CASE WHEN j.waiting_reason IS NULL THEN j.status ELSE 'waiting' END AS status,
                CASE WHEN e.keyframe_count > 0 THEN frame_id(e.key, e.keyframe_count / 2) END
@@ -92,7 +93,7 @@ async def extract_jobs(sql: Sql, root_id: str, video_refs: list[int]) -> list[Ro
           FROM crawl_jobs j
           LEFT JOIN LATERAL (SELECT * FROM extractions WHERE id = j.extraction_id LIMIT 1) e ON true
          WHERE j.video_ref = ANY(%(video_refs)s::bigint[])
-           AND coalesce(j.parent_job_id, j.job_id) = %(root_id)s
+           AND {ROOT} = %(root_id)s
          ORDER BY j.serial
         """,
         root_id=root_id,

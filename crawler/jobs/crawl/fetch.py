@@ -1,12 +1,8 @@
 """Gets one candidate onto the disk, once, and records it together with its extract child."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 from weakref import WeakValueDictionary
 
 from crawler.db.catalog import blocks, collections, forgetting, pending_files, video_keys, videos
@@ -14,23 +10,22 @@ from crawler.db.catalog.videos import HeldVideo
 from crawler.db.connection import Transaction
 from crawler.db.crawls import items, watches
 from crawler.db.crawls.items import Item
-from crawler.db.queue import jobs, leases
+from crawler.db.queue import leases
 from crawler.db.queue.jobs import WakeUp
-from crawler.download.ytdlp import Permit
 from crawler.errors import PermanentError, TransientError
 from crawler.jobs.context import CrawlContext
-from crawler.jobs.crawl import identity
-from crawler.jobs.crawl.download import STEP_ASIDE_S, keep, may_be_larger, sole_download
 from crawler.jobs.crawl.filters import reason_to_skip
-from crawler.jobs.crawl.politeness import Visit, persist
-from crawler.jobs.crawl.slots import downloads_in_flight
-from crawler.jobs.disk_space import scratch_folder, waiting_for_storage
-from crawler.jobs.extract.job import intact_stills
+from crawler.jobs.disk_space import waiting_for_storage
+from crawler.jobs.downloading import identity
+from crawler.jobs.downloading.download import Attempt, download_unless, keep, may_be_larger
+from crawler.jobs.kinds import followers
+from crawler.jobs.recipes import intact_stills
+from crawler.jobs.retries import retried
 from crawler.models.candidates import NOTHING_LARGER, Candidate, Download
 from crawler.models.plans import ExtractPlan
 from crawler.platforms.base import Platform
 from crawler.util.concurrency import in_stoppable_thread
-from crawler.util.logs.events import Stage, log
+from crawler.util.logs.events import log
 
 
 class _UnwantedError(Exception):
@@ -92,15 +87,15 @@ class _Fetch:
         self._name = platform.name
         self._video = item.candidate  # its id changes if the download is another video
         self._storage = crawl.resources.storage
-        self._host = crawl.resources.platforms.host_of(item.candidate, platform)
         self._held: HeldVideo | None = None
-        self._is_only_too_small = self._has_begun = False
+        self._is_only_too_small = False
 
     async def run(self) -> None:
-        crawl = self._crawl
-        async with waiting_for_storage(crawl, self._name):
-            while not (await self._reuse() or await persist(crawl, self._host, self._try_download)):
-                await asyncio.sleep(STEP_ASIDE_S)
+        crawl, name = self._crawl, self._name
+        async with waiting_for_storage(crawl, name):
+            await download_unless(
+                self._reuse, crawl, name, self._video, self._attempt, in_turn=True
+            )
 
     async def _reuse(self) -> bool:
         crawl, video = self._crawl, self._video
@@ -118,8 +113,8 @@ class _Fetch:
             return False
         async with crawl.fenced() as tx:
             await blocks.require_allowed(tx, self._name, video)
-            child = await self._record_held(tx, held.ref, is_new=False)
-        await self._pass_on(child)
+            children = await self._record_held(tx, held.ref, is_new=False)
+        await self._pass_on(children)
         return True
 
     async def _suffices(self, held: HeldVideo) -> bool:
@@ -130,31 +125,33 @@ class _Fetch:
             return True  # a later extraction fetches it, should it need to
         return await intact_stills(crawl, held, crawl.plan.keyframes) is not None
 
-    async def _try_download(self, visit: Visit) -> bool:
-        """False when another job is downloading the video, or when what is held will do."""
-        crawl, name, video_id = self._crawl, self._name, self._video.video_id
-        # Its tries are counted only here, so one that has begun sees them through.
-        in_turn = not self._has_begun
-        async with sole_download(crawl, self._host.name, name, video_id, in_turn=in_turn) as permit:
-            if permit is None or await self._reuse():
-                return permit is not None
-            self._has_begun = True
-            async with scratch_folder(crawl, self._storage.videos, name) as folder:
-                if await self._adopt(permit, folder):
-                    return True
-                if download := await self._download(permit, visit, folder):
-                    await self._keep(download, folder)
-                    return True
-            async with crawl.fenced() as tx:
-                await videos.update_origin(tx, name, video_id, resolution=self._resolution)
-            return False
+    async def _attempt(self, attempt: Attempt) -> bool:
+        if await self._adopt(attempt):
+            return True
+        held = self._held if self._is_only_too_small and not self._video.direct else None
+        try:
+            download = await attempt.download(
+                self._video,
+                resolution=self._resolution,
+                larger_than=(held.side or held.resolution) if held else 0,
+                approve=self._approve,
+            )
+        except PermanentError as error:
+            if error.error_type != NOTHING_LARGER:
+                raise
+            async with self._crawl.fenced() as tx:
+                key = self._name, self._video.video_id
+                await videos.update_origin(tx, *key, resolution=self._resolution)
+            return await self._reuse()
+        await self._keep(download, attempt.folder)
+        return True
 
     @property
     def _resolution(self) -> int:
         """A video is never fetched again at a smaller size."""
         return max(self._crawl.plan.criteria.resolution, self._held.resolution if self._held else 0)
 
-    async def _adopt(self, permit: Permit, folder: Path) -> bool:
+    async def _adopt(self, attempt: Attempt) -> bool:
         """Take over a file whose row was never written, or is in another database."""
         crawl, storage, video = self._crawl, self._storage, self._video
         if self._is_only_too_small:
@@ -164,35 +161,24 @@ class _Fetch:
         async with crawl.fenced() as tx:  # or the reconciler might delete it meanwhile
             await pending_files.take_over(tx, "videos", path, crawl.job_id)
         try:
-            file = await in_stoppable_thread(partial(storage.videos.fetch, path, folder))
-            found = await permit.verify(file, video)
+            file = await in_stoppable_thread(partial(storage.videos.fetch, path, attempt.folder))
+            found = await retried(
+                partial(attempt.permit.verify, file, video),
+                tries=crawl.settings.download_tries,
+                base_s=0,
+                when=lambda error: error.error_type == "crashed",  # which says nothing of the file
+            )
         except (PermanentError, TransientError, FileNotFoundError):
             return False
         if self._held and self._resolution > self._held.resolution:
             return False  # it may be the smaller file, which a prune has yet to delete
-        if await identity.id_of_download(crawl, self._name, found, folder) != video.video_id:
+        if (
+            await identity.id_of_download(crawl, self._name, found, attempt.folder)
+            != video.video_id
+        ):
             return False
         await self._store(found, stored_at=path)
         return True
-
-    async def _download(self, permit: Permit, visit: Visit, folder: Path) -> Download | None:
-        """None where the site has no larger format than the one that is held."""
-        held = self._held if self._is_only_too_small and not self._video.direct else None
-        async with self._logged():
-            try:
-                return await permit.download(
-                    self._name,
-                    self._video,
-                    folder,
-                    resolution=self._resolution,
-                    larger_than=(held.side or held.resolution) if held else 0,
-                    take_turn=visit.take_download_turn,
-                    approve=self._approve,
-                )
-            except PermanentError as error:
-                if error.error_type != NOTHING_LARGER:
-                    raise
-        return None
 
     async def _approve(self, video: Candidate) -> None:
         self._require_wanted(video)
@@ -224,7 +210,7 @@ class _Fetch:
         self._require_wanted(download.video)  # a plain file's duration is known only now
         held = self._held
         is_new = not (held and (held.is_pruned or self._is_only_too_small))
-        child = await keep(
+        children = await keep(
             self._crawl,
             self._name,
             download,
@@ -233,7 +219,7 @@ class _Fetch:
             then=partial(self._record_held, is_new=is_new),
             stored_at=stored_at,
         )
-        await self._pass_on(child)
+        await self._pass_on(children)
 
     def _require_wanted(self, video: Candidate) -> None:
         if self._filtered:
@@ -245,40 +231,17 @@ class _Fetch:
                 error_type="not_yet_available",
             )
 
-    async def _record_held(self, tx: Transaction, video_ref: int, *, is_new: bool) -> WakeUp | None:
+    async def _record_held(self, tx: Transaction, video_ref: int, *, is_new: bool) -> list[WakeUp]:
         """Mark the item done, and add its extract child."""
         crawl = self._crawl
         await items.mark_done(tx, self._item.id, video_ref, is_new=is_new)
         stills = crawl.plan.keyframes if crawl.lease.requested_type == "full" else None
         await collections.add(tx, crawl.plan.collection, [video_ref], stills)
         await leases.forgive_tries(tx, crawl.lease)
-        if (crawl.lease.job_type, crawl.lease.requested_type) != ("crawl", "full"):
-            return None
+        kinds = followers(crawl.lease.job_type) if stills else []
         plan = ExtractPlan(keyframes=crawl.plan.keyframes)
-        return await jobs.insert_child(tx, crawl.job_id, video_ref, plan)
+        return await leases.add_followers(tx, crawl.lease, kinds, video_ref, plan)
 
-    async def _pass_on(self, child: WakeUp | None) -> None:
-        if child:
-            await self._crawl.resources.wake(child)
+    async def _pass_on(self, children: list[WakeUp] | None) -> None:
+        await self._crawl.resources.wake(*children or ())
         self._crawl.on_video()
-
-    @asynccontextmanager
-    async def _logged(self) -> AsyncIterator[None]:
-        meter = self._crawl.resources.meter
-        platform, video_id = self._name, self._video.video_id
-        limit = self._crawl.settings.num_parallel_downloads
-        stage = Stage(self._crawl.job_id, platform, video_id=video_id, semaphore_limit=limit)
-        stage.start("download.start", logging.DEBUG, **await self._load())
-        meter.count("download.start", platform)
-        ok = False
-        try:
-            yield
-            ok = True
-        finally:
-            elapsed_ms = stage.end("download.done", logging.DEBUG, **await self._load(), ok=ok)
-            meter.count("download.done", platform, elapsed_ms)
-
-    async def _load(self) -> dict[str, Any]:
-        if self._crawl.settings.log_level != "DEBUG":
-            return {}  # it takes a query, for a line that nobody would see
-        return {"inflight_downloads": await downloads_in_flight(self._crawl, self._host.name)}

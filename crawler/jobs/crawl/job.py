@@ -7,14 +7,22 @@ from contextlib import nullcontext, suppress
 from crawler.db.crawls import platform_runs
 from crawler.db.crawls.sources import Source
 from crawler.errors import NotNowError, PermanentError
-from crawler.jobs.context import CrawlContext
+from crawler.jobs.context import CrawlContext, JobContext
 from crawler.jobs.crawl import planning
 from crawler.jobs.crawl.platform_run import PlatformRun
 from crawler.jobs.turns import TurnOverError
+from crawler.models.plans import CrawlPlan
 from crawler.util.concurrency import for_each, task_group
 from crawler.util.logs.events import Stage
 
 _URLS_PLACED_AT_ONCE = 4
+
+
+async def crawl_job(job: JobContext) -> None:
+    stage = Stage(job.job_id)
+    crawl = CrawlContext(job.resources, job.lease, CrawlPlan(**job.lease.plan), turn=job.turn)
+    await run_crawl(crawl)
+    await conclude(crawl, stage)
 
 
 async def run_crawl(crawl: CrawlContext) -> None:

@@ -3,9 +3,9 @@
 from crawler.db.crawls import items, sources
 from crawler.db.crawls.sources import Source
 from crawler.jobs.context import CrawlContext
-from crawler.jobs.crawl.identity import identified, once_named_by
 from crawler.jobs.crawl.planning import record_single_video
 from crawler.jobs.crawl.scan import Wanted, scan
+from crawler.jobs.downloading.identity import identified, once_named_by
 from crawler.models.candidates import Candidate
 from crawler.platforms.base import Platform
 

@@ -4,30 +4,31 @@ import contextlib
 
 from crawler.db.connection import Transaction
 from crawler.db.crawls import items, platform_runs, sources
-from crawler.db.crawls.sources import Kind, Source
+from crawler.db.crawls.sources import Source, SourceKind
 from crawler.errors import NotNowError, PermanentError, TransientError
 from crawler.jobs.context import Context, CrawlContext
-from crawler.jobs.crawl.identity import identified, once_named_by
-from crawler.jobs.crawl.politeness import Visit
+from crawler.jobs.downloading.identity import identified, once_named_by
+from crawler.jobs.downloading.politeness import Visit
 from crawler.models.candidates import Candidate
+from crawler.models.plans import Target
 
 
 async def open_sources(crawl: CrawlContext) -> list[Source]:
     """The sources that still need work; the first attempt creates them."""
     if not await sources.exist(crawl.db, crawl.job_id):
-        entries: list[tuple[str | None, Kind, str]] = [
-            (platform, "query", query)
-            for platform, queries in crawl.plan.queries.items()
-            for query in queries
-        ]
-        for url in crawl.plan.urls:
-            platform = crawl.resources.platforms.claimant(url)
-            kind: Kind = "video" if platform and platform.video_at(url) else "listing"
-            entries.append((platform.name if platform else None, kind, url))
+        entries = [_source_for(crawl, target) for target in crawl.plan.targets]
         async with crawl.fenced() as tx:
             await sources.insert(tx, crawl.job_id, crawl.plan.criteria.cap, entries)
             await platform_runs.add(tx, crawl.job_id, list({e[0] for e in entries if e[0]}))
     return await sources.still_open(crawl.db, crawl.job_id)
+
+
+def _source_for(crawl: CrawlContext, target: Target) -> tuple[str | None, SourceKind, str]:
+    if target.platform:
+        return target.platform, "query", target.text
+    platform = crawl.resources.platforms.claimant(target.text)
+    kind: SourceKind = "video" if platform and platform.video_at(target.text) else "listing"
+    return platform.name if platform else None, kind, target.text
 
 
 async def place(crawl: CrawlContext, source: Source) -> str:

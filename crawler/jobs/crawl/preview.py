@@ -10,7 +10,7 @@ from crawler.jobs.crawl.filters import left_to_check
 from crawler.jobs.crawl.planning import locate
 from crawler.jobs.crawl.quota import shortfall
 from crawler.jobs.crawl.scan import Wanted, scan
-from crawler.jobs.extract.job import intact_stills
+from crawler.jobs.recipes import intact_stills
 from crawler.models.candidates import Candidate
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.plans import CrawlPlan, Criteria
@@ -20,7 +20,7 @@ from crawler.util.concurrency import for_each
 
 
 @dataclass
-class _Target:
+class _Listing:
     text: str
     is_query: bool
     platform: str = ""
@@ -31,12 +31,9 @@ class _Target:
 
 async def preview(context: Context, plan: CrawlPlan, *, crawl_only: bool = False) -> Preview:
     """The same politeness holds as for a job, but a pause is reported and not waited out."""
-    targets = [
-        *(_Target(q, True, name) for name, queries in plan.queries.items() for q in queries),
-        *(_Target(url, False) for url in plan.urls),
-    ]
+    targets = [_Listing(t.text, bool(t.platform), t.platform or "") for t in plan.targets]
 
-    async def try_listing(target: _Target) -> None:
+    async def try_listing(target: _Listing) -> None:
         try:
             await _list(context, target, plan.criteria)
         except (NotNowError, PermanentError, TransientError) as cause:
@@ -59,7 +56,7 @@ async def preview(context: Context, plan: CrawlPlan, *, crawl_only: bool = False
     )
 
 
-async def _list(context: Context, target: _Target, criteria: Criteria) -> None:
+async def _list(context: Context, target: _Listing, criteria: Criteria) -> None:
     registry, named = context.resources.platforms, None
     if not target.is_query:
         target.platform, named = await locate(context, target.text)
@@ -100,7 +97,7 @@ async def _would_download(
 
 
 async def _each_once(
-    context: Context, targets: list[_Target], criteria: Criteria, stills: KeyframeOptions | None
+    context: Context, targets: list[_Listing], criteria: Criteria, stills: KeyframeOptions | None
 ) -> list[ListedVideo]:
     listed: dict[tuple[str, str], ListedVideo] = {}
     for target in sorted(targets, key=lambda target: target.platform):

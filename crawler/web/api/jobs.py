@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
-from crawler.models.requests import JobType
+from crawler.jobs.kinds import KindName
 from crawler.models.results import Job, JobList, JobStatus, Submission
 from crawler.web.api.parameters import Cursor, Limit
 from crawler.web.api.submissions import collected_warnings, read_request
@@ -42,7 +42,7 @@ async def submit_job(client: Client, request: Request, response: Response) -> Re
 async def list_jobs(
     client: Client,
     status: JobStatus | None = None,
-    job_type: JobType | None = None,
+    job_type: KindName | None = None,
     children: bool = False,
     limit: Limit = 50,
     cursor: Cursor = None,

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
+from crawler.jobs.kinds import KindName
 from crawler.models.plans import DEFAULT_CAP, DEFAULT_PLATFORM
-from crawler.models.requests import JobType
 from crawler.models.results import UNFINISHED, JobStatus
 from crawler.web.pages.rendering import render
 from crawler.web.pages.timeline import Timeline
@@ -22,7 +22,7 @@ router = APIRouter()
 async def jobs(
     request: Request,
     client: Client,
-    kind: Annotated[JobType | None, Query(alias="type")] = None,
+    kind: Annotated[KindName | None, Query(alias="type")] = None,
     status: JobStatus | None = None,
     cursor: str | None = None,
 ) -> HTMLResponse:

@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from crawler.client import wording
+from crawler.jobs.kinds import KINDS
 from crawler.models.periods import spelled
 from crawler.util.text import clock, plural, printable
 from crawler.web.pages import links
@@ -30,7 +31,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(links=links, asset=_asset)
+_templates.globals.update(links=links, asset=_asset, kinds=KINDS)
 _templates.filters.update(
     ago=wording.ago,
     from_now=wording.from_now,

@@ -6,7 +6,7 @@ from crawler.models.keyframes import Extraction, KeyframeOptions
 from crawler.util.processes.pool import ProcessPool
 
 
-class Decoder:
+class Extractor:
     def __init__(self, *, timeout_s: float) -> None:
         self.pool = ProcessPool("crawler.media.keyframes.tasks")
         self._timeout_s = timeout_s

@@ -36,7 +36,3 @@ def _counted(counts: Counter[str], platform: str) -> Iterator[None]:
         yield
     finally:
         counts[platform] -= 1
-
-
-async def downloads_in_flight(job: JobContext, platform: str) -> int:
-    return await holds.taken(job.db, holds.download_slots(platform))

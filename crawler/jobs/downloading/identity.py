@@ -122,7 +122,7 @@ async def is_same_video(job: JobContext, held: HeldVideo, new: Download, scratch
         return True
     stills, duration_s = await _stills_of(job, held, scratch)
     if stills:
-        return await job.resources.decoder.recognizes(new.file, stills, duration_s)
+        return await job.resources.extractor.recognizes(new.file, stills, duration_s)
     has_same_size = not held.content_hash and held.size_bytes == new.facts.size_bytes
     return has_same_size or not is_from_address(first_id(held.video_id))
 
@@ -145,5 +145,5 @@ async def _stills_of(
         return [], 0
     file = await in_stoppable_thread(partial(files.fetch, held.path, folder))
     options = KeyframeOptions(max_frames=_STILLS_COMPARED)
-    made = await job.resources.decoder.extract(file, folder / "stills", options)
+    made = await job.resources.extractor.extract(file, folder / "stills", options)
     return [(still.time_s, still.path) for still in made.keyframes], made.duration_s

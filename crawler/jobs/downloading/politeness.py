@@ -8,19 +8,12 @@ from typing import TypeVar
 from crawler.db.queue import pacing
 from crawler.errors import NotNowError, ThrottledError, TransientError
 from crawler.jobs.context import Context
+from crawler.jobs.retries import retried
 from crawler.platforms.base import WEB_SEARCH, Platform
 from crawler.util.logs.events import log
 from crawler.util.urls import host_of
 
 T = TypeVar("T")
-
-_LONGEST_BACKOFF_S = 60
-
-
-def backoff_s(failures: int, base_s: float) -> float:
-    """Exponential, and jittered so that what failed together does not return together."""
-    ceiling_s = min(base_s * 2.0 ** min(failures - 1, 30), _LONGEST_BACKOFF_S)
-    return random.uniform(ceiling_s / 2, ceiling_s)
 
 
 def gap_bounds_s(platform: Platform) -> tuple[float, float]:
@@ -41,28 +34,25 @@ async def persist(
     context: Context, platform: Platform, request: "Callable[[Visit], Awaitable[T]]"
 ) -> T:
     """Run `request`, again after a transient error; a refusal becomes a pause."""
-    failures = 0
-    while True:
-        visit = Visit(context, platform)
-        try:
-            result = await request(visit)
-        except ThrottledError as refusal:
-            await visit.pause(refusal)
-        except TransientError as error:
-            failures += 1
-            if failures >= context.settings.download_tries:
-                raise
-            log.info(
-                "request.retry",
-                job_id=context.job_id,
-                platform=platform.name,
-                error_type=error.error_type,
-                error=str(error),
-            )
-            await asyncio.sleep(backoff_s(failures, context.settings.retry_backoff_s))
-        else:
-            await visit.went_well()
-            return result
+
+    async def visit_once() -> T:
+        while True:
+            visit = Visit(context, platform)
+            try:
+                result = await request(visit)
+            except ThrottledError as refusal:
+                await visit.pause(refusal)
+            else:
+                await visit.went_well()
+                return result
+
+    def logged(error: TransientError) -> bool:
+        fields = {"error_type": error.error_type, "error": str(error)}
+        log.info("request.retry", job_id=context.job_id, platform=platform.name, **fields)
+        return True
+
+    tries, base_s = context.settings.download_tries, context.settings.retry_backoff_s
+    return await retried(visit_once, tries=tries, base_s=base_s, when=logged)
 
 
 class Visit:

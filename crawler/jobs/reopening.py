@@ -18,5 +18,5 @@ async def reopen(db: Database, job_id: str, error_type: str | None) -> list[Wake
         if job["status"] in may_resume and await retries.reopen_failures(tx, job_id, only):
             job_ids.append(job_id)
         if reopened := await jobs.reopen(tx, job_ids):
-            await webhooks.expect_again(tx, job["parent_job_id"] or job_id)
+            await webhooks.expect_again(tx, job["root_id"])
         return reopened

@@ -1,0 +1,1 @@
+"""The one way in which a job downloads a video: politely, once, and under the right id."""
