@@ -16,16 +16,9 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from pydantic_settings import (
-    BaseSettings,
-    EnvSettingsSource,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-    SettingsError,
-)
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from crawler.errors import InvalidInputError
-from crawler.settings.env_file import read_env_file
 from crawler.settings.signing_key import signing_key
 from crawler.util.text import first_problem, redact
 
@@ -34,7 +27,6 @@ Seconds = Annotated[float, Field(ge=0, le=30 * 86_400)]
 
 _SUBMITTERS = {"num_videos"}  # resolved at submission, and so no concern of a worker
 _SERVERS = {"api_token", "api_source_dirs", "max_upload_mb"}
-_SAVED = "saved_variables"  # carries what `.env` holds to the source that interprets it
 _PAIRS = (
     ("tiktok_client_key", "tiktok_client_secret"),
     ("instagram_access_token", "instagram_user_id"),
@@ -99,9 +91,12 @@ class Settings(BaseSettings):
     """Each field is the environment variable of the same name in capitals."""
 
     model_config = SettingsConfigDict(
+        dotenv_filtering="only_existing",  # other tools share the file
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         env_nested_delimiter="__",
-        extra="ignore",
+        extra="forbid",
         frozen=True,
         hide_input_in_errors=True,
         str_strip_whitespace=True,
@@ -157,33 +152,6 @@ class Settings(BaseSettings):
     webhook_secret: SigningSecret | None = Field(default=None, repr=False)
 
     log_level: Literal["DEBUG", "INFO", "WARN", "ERROR"] = "INFO"
-
-    def __init__(self, _env_file: Path | str | None = ".env", **values: Any) -> None:
-        # Not `extra="forbid"`, which would also refuse the entry that is added below.
-        if unknown := sorted(values.keys() - type(self).model_fields.keys()):
-            raise ValidationError.from_exception_data(
-                "Settings",
-                [{"type": "extra_forbidden", "loc": (name,), "input": None} for name in unknown],
-                hide_input=True,
-            )
-        # The library's own reader knows one encoding, and skips the lines it cannot parse.
-        values[_SAVED] = (
-            read_env_file(Path(_env_file), type(self).model_fields) if _env_file else {}
-        )
-        super().__init__(**values)
-
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        saved = EnvSettingsSource(settings_cls)
-        saved.env_vars = init_settings().get(_SAVED, {})
-        return init_settings, env_settings, saved
 
     @field_validator("data_dir", "video_dir", "server_cache_dir")
     @classmethod
@@ -278,5 +246,7 @@ def load_settings(**overrides: Any) -> Settings:
         raise InvalidInputError(
             "Invalid setting PER_PLATFORM: write it like PER_PLATFORM__YOUTUBE__PROXY=…"
         ) from None
+    except UnicodeDecodeError:
+        raise InvalidInputError(".env is not UTF-8; save the file as UTF-8.") from None
     except OSError as error:
-        raise InvalidInputError(f"Cannot reach a folder that a setting names: {error}.") from None
+        raise InvalidInputError(f"Cannot reach .env or a setting's folder: {error}.") from None

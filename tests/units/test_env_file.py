@@ -2,12 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from crawler.errors import InvalidInputError
 from crawler.settings import Settings, load_settings
-from crawler.settings.env_file import read_env_file
 
 
 @pytest.fixture
@@ -18,15 +16,16 @@ def env_file(tmp_path, monkeypatch):
     return Path(".env")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_settings_read_the_same_however_they_were_saved(env_file, encoding):
     lines = [
         "export NUM_VIDEOS=5 # few",
         "  video_dir = '/vidéos/a b'  ",
         "another tool's line",
-        'SET Log_Level="debug"',
-        "$env:PER_PLATFORM__YouTube__DELAY_S = 2",
-        'PAUSE_S=" "',
+        'Log_Level="debug"',
+        "PER_PLATFORM__YouTube__DELAY_S = 2",
+        'PAUSE_S=""',
+        "POSTGRES_PASSWORD=theirs",
     ]
     env_file.write_bytes("\r\n".join(lines).encode(encoding))
 
@@ -51,33 +50,33 @@ def test_a_virtualenv_of_that_name_is_no_settings_file(env_file):
     assert load_settings().num_videos is None
 
 
+@pytest.mark.parametrize("line", ["API_TOKEN s3cret", 'API_TOKEN="s3cret'])
+def test_a_faulty_line_is_named_without_its_value(env_file, line, caplog):
+    env_file.write_text(f"PAUSE_S=1\nNUM_VIDEOS=2\n{line}\n")
+
+    assert load_settings().api_token is None
+    assert "line 3" in caplog.text
+    assert "cret" not in caplog.text
+
+
 @pytest.mark.parametrize(
-    "line",
+    ("content", "message"),
     [
-        "API_TOKEN s3cret",
-        "API_TOKEN: s3cret",
-        "API_TOKEN:s3cret==",
-        'API_TOKEN="s3cret',
-        "API_TOKEN=\u201cs3cret\u201d",
-        r'DATA_DIR="C:\new\s3cret"',
-        "API_TOKEN=s\0003cret",
+        ("API_TOKEN=s3cret".encode("utf-16"), r"\.env .*save the file as UTF-8"),
+        ("API_TOKEN=s3creté".encode("cp1252"), r"\.env .*save the file as UTF-8"),
+        ("API_TOKEN=\u201cs3cret\u201d".encode(), "API_TOKEN"),
+        (b"API_TOKEN=s\0003cret", "API_TOKEN"),
+        (b"PER_PLATFORM=s3cret", "PER_PLATFORM"),
     ],
 )
-def test_a_faulty_line_is_named_without_its_value(env_file, line):
-    env_file.write_text(f"PAUSE_S=1\n\n{line}\nNUM_VIDEOS=2\n")
+def test_a_refusal_holds_no_value(env_file, content, message):
+    env_file.write_bytes(content)
 
-    with pytest.raises(InvalidInputError, match="line 3: ") as refusal:
+    with pytest.raises(InvalidInputError, match=message) as refusal:
         load_settings()
     assert "cret" not in str(refusal.value)
 
 
-@given(
-    st.text("abé#=$ /:", max_size=12).map(lambda text: f"x{text}x"),
-    st.sampled_from(["NAME='{}'", 'export name = "{}" # note']),
-    st.sampled_from(["utf-8", "utf-16"]),
-)
-def test_a_quoted_value_comes_back_whole(tmp_path_factory, value, form, encoding):
-    path = tmp_path_factory.getbasetemp() / "quoted.env"
-    path.write_bytes(form.format(value).encode(encoding))
-
-    assert read_env_file(path, ["name"]) == {"name": value}
+def test_an_unknown_keyword_is_refused():
+    with pytest.raises(ValidationError, match="num_video"):
+        Settings(_env_file=None, num_video=3)
