@@ -14,7 +14,7 @@ from typing import Any
 
 from crawler.errors import PermanentError
 from crawler.platforms.refusals import needs_credentials
-from crawler.util.decoding import decode
+from crawler.util.decoding import UndecodableError, decode
 
 _LARGEST_FILE = 16 * 2**20
 _DOMAIN = r"[\w.:\[\]-]+"
@@ -71,7 +71,10 @@ def _text_of(file: Path) -> str:
         raise _unusable(file, f"cannot be read ({error.strerror})") from None
     if len(content) > _LARGEST_FILE:
         raise _unusable(file, "is far too large")
-    return decode(content)
+    try:
+        return decode(content)
+    except UndecodableError as error:
+        raise _unusable(file, f"is not UTF-8 on line {error.line}; save it as UTF-8") from None
 
 
 def _from_lines(file: Path, text: str) -> list[Cookie]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawler.errors import InvalidInputError
-from crawler.util.decoding import UndecodableError, decode_exactly
+from crawler.util.decoding import UndecodableError, decode
 from crawler.util.text import printable
 
 LARGEST_FILE_MB = 32
@@ -22,7 +22,7 @@ class GivenFile:
 
     def text(self) -> str:
         try:
-            return _CODE_FENCE.sub("", decode_exactly(self.data))
+            return _CODE_FENCE.sub("", decode(self.data))
         except UndecodableError as error:
             raise self.problem(error.line, str(error)) from None
 

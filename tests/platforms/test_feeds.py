@@ -141,6 +141,10 @@ def test_a_feed_that_is_cut_short_is_not_taken_for_an_empty_one():
         parse('<rss version="2.0"><channel><title>Vid')
 
 
+def test_a_blank_line_above_the_declaration_does_no_harm():
+    assert parse(f"\n{ATOM}") == parse(ATOM)
+
+
 def test_pages_that_link_in_a_circle_are_read_once(listed, internet):
     page = rss('<enclosure url="/1.mp4"/>', channel='<atom:link rel="next" href="a.rss"/>')
 
@@ -161,20 +165,18 @@ def test_paging_ends_only_where_the_next_page_must_be_older(ages, listed, intern
 @pytest.mark.parametrize(
     ("title", "encoding", "declared", "served"),
     [
-        ("Café €", "utf-8", "iso-8859-1", "iso-8859-1"),
         ("Café €", "utf-8", "utf-16", "utf-8"),
         ("Café €", "cp1252", "utf-8", "utf-8"),
-        ("Café €", "cp1252", "iso-8859-1", "nonsense"),
         ("Café €", "utf-16-le", "utf-8", "utf-8"),
-        ("Кошки", "cp1251", "windows-1251", "iso-8859-1"),
+        ("Кошки", "cp1251", "windows-1251", ""),
         ("Кошки", "koi8-r", "utf-8", "koi8-r"),
         ("猫の動画", "shift_jis", "Shift_JIS", ""),
-        ("猫の動画", "iso-2022-jp", "ISO-2022-JP", ""),
+        ("猫の動画", "iso-2022-jp", "ISO-2022-JP", "iso-2022-jp"),
     ],
 )
 def test_a_feed_is_read_in_the_encoding_it_really_has(title, encoding, declared, served):
     item = f'<title>{title}</title><enclosure url="/1.mp4"/>'
-    body = f'\n<?xml version="1.0" encoding="{declared}"?>{rss(item)}'.encode(encoding)
+    body = f'<?xml version="1.0" encoding="{declared}"?>{rss(item)}'.encode(encoding)
     page = Page("https://example.org/all", f"text/xml; charset={served}", body)
 
     assert starts_like_a_feed(body)
@@ -197,9 +199,6 @@ def dates_of(*texts):
         "2026-03-04 16:30:00+01:00",
         "2026/03/04 15:30",
         "04.03.2026 15:30",
-        "Mi, 04 Mär 2026 16:30:00 +0100",
-        "mar., 4 de marzo de 2026 15:30",
-        "2026年3月4日 15:30",
         "1772638200",
     ],
 )
@@ -207,7 +206,9 @@ def test_a_date_is_read_in_each_usual_spelling(text):
     assert dates_of(text) == [datetime(2026, 3, 4, 15, 30, tzinfo=UTC)]
 
 
-@pytest.mark.parametrize("text", ["04/03/2026", "March 2026", "15:30", "soon", "31 Feb 2026"])
+@pytest.mark.parametrize(
+    "text", ["04/03/2026", "March 2026", "15:30", "soon", "31 Feb 2026", "mar., 4 de mayo de 2026"]
+)
 def test_a_date_in_doubt_is_no_date(text):
     assert dates_of(text) == [None]
 
@@ -220,11 +221,11 @@ def test_a_feeds_other_dates_settle_the_order_of_day_and_month(other, month):
 def test_relative_links_follow_xml_base():
     document = rss(
         '<link>post</link><enclosure url="1.mp4"/>',
-        '<media:group xml:base="hd/"><media:content url="2.mp4"/></media:group>',
+        '<title>Two</title><media:content url="2.mp4"/>',
         '<enclosure url="www.other.example/3.mp4"/>',
-        channel="<podcast:license>cc-by-4.0</podcast:license>",
+        channel="<title>All</title><podcast:license>cc-by-4.0</podcast:license>",
     ).replace("<channel>", '<channel xml:base="//cdn.example/v/">')
-    videos = parse(document)
+    videos = parse(document.replace("<item><title>", '<item xml:base="hd/"><title>'))
 
     assert (videos[0].url, videos[0].license) == ("https://cdn.example/v/post", "CC-BY-4.0")
     assert [video.download_url for video in videos] == [

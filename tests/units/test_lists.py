@@ -60,7 +60,7 @@ def repacked(data, old, new):
 
 
 FORMS = {
-    **{code: CLEAN.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
+    **{code: CLEAN.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-be")},
     "windows": CLEAN.replace("\n", "\r\n"),
     "mac": CLEAN.replace("\n", "\r").replace("é", "e\u0301"),
     "semicolons": f"Query;PLATFORM\ncafé, crème;YouTube\n1984;Tik Tok\n{A};\n",
@@ -143,6 +143,7 @@ def test_no_heading_or_label_becomes_a_search(name, text, save):
         ("a.csv", 'query,platform\n"cats,youtube\ndogs,vimeo', "line 2: a quoted cell"),
         ("a.txt", b"cats\n" + "кошки".encode("cp1251"), "line 2: this is not UTF-8"),
         ("a.txt", "café\n".encode() + "thé".encode("cp1252"), "line 2: this is not UTF-8"),
+        ("a.txt", "Dvořák čaj".encode("cp1250"), "a.txt, line 1: .*save the file as UTF-8"),
         ("a.jsonl", '"cats"\n{"title": "x"}', 'line 2: this object has no "url"'),
         ("a.jsonl", '{"queries": ["cats"]}', "line 1: .*--request"),
         ("a.txt", "\n".join(f"q{n}" for n in range(1001)), "line 1001: .* at most 1,000 queries"),
@@ -161,10 +162,10 @@ def test_what_is_in_doubt_is_refused_with_its_line_and_cause(name, content, mess
 
 
 def test_what_was_skipped_or_assumed_is_said(save, capsys):
-    request_from(save("Café\nquery,note\ncats,\n,later".encode("cp1252")))
+    request_from(save("Café\nquery,note\ncats,\n,later"))
 
     said = capsys.readouterr().err
-    assert all(words in said for words in ("1252", "line 1: skipped 'Café'", "line 4: skipped"))
+    assert all(words in said for words in ("line 1: skipped 'Café'", "line 4: skipped"))
 
 
 def test_a_platforms_own_queries_do_not_push_out_the_general_ones(save):

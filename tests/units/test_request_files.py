@@ -24,7 +24,7 @@ TYPED = {
 }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_request_reads_the_same_however_it_was_saved(tmp_path, encoding):
     text = json.dumps(TYPED, indent=2, ensure_ascii=False).replace("\n", "\r\n")
     (path := tmp_path / "request.json").write_bytes(text.encode(encoding))
@@ -58,3 +58,10 @@ def test_a_mistake_is_named_with_its_line(tmp_path, text, message):
 def test_what_is_no_host_is_not_given_a_scheme(text):
     with pytest.raises(InvalidInputError, match="http"):
         parse_request({"urls": [text]})
+
+
+def test_a_code_page_is_refused_with_the_file_and_the_remedy(tmp_path):
+    (path := tmp_path / "request.json").write_bytes('{\n"queries": ["čaj"]}'.encode("cp1250"))
+
+    with pytest.raises(InvalidInputError, match=r"request\.json, line 2: .*save the file as UTF-8"):
+        read_request(path)

@@ -9,7 +9,6 @@ from crawler.inputs.lists.json_lines import is_json, read_json_lines
 from crawler.inputs.lists.layout import has_url, header_index
 from crawler.inputs.lists.rows import Table
 from crawler.inputs.lists.targets import Targets
-from crawler.util.decoding import is_unicode
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls file, or a workbook with a password",
@@ -42,8 +41,6 @@ def _tables(file: GivenFile, notes: list[str]) -> list[Table]:
     text = file.text()
     if text.lstrip()[:10].lower().startswith(_MARKUP):
         raise _unreadable(file, "RTF, HTML or XML")
-    if not is_unicode(file.data):
-        notes.append(f"{file.name} was read as Windows-1252; if it is not, save it as UTF-8.")
     return [
         read_json_lines(file, text) if is_json(file, text) else read_delimited(file, text, notes)
     ]

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urljoin
+from xml.sax import SAXException
 
 from crawler.errors import PermanentError
 from crawler.models.candidates import Candidate
@@ -19,13 +21,11 @@ from crawler.platforms.shared.parsing import candidates, dig
 from crawler.platforms.shared.site_ids import video_id_at
 from crawler.platforms.sites.feed.dates import puts_day_first, read_date
 from crawler.platforms.sites.feed.entries import current, keyed
-from crawler.platforms.sites.feed.text import absolute, as_utf8
 from crawler.storage.folders import VIDEO_SUFFIXES
-from crawler.util.decoding import decode
 from crawler.util.urls import clean_url, file_name
 
 _ROOT_ELEMENT = re.compile(
-    r"(?s)[^<]{0,64}(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:\w+:)?(rss|feed|RDF)\b"
+    rb"(?s)[^<]{0,64}(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:\w+:)?(rss|feed|RDF)\b"
 )
 _STREAM_SUFFIXES = (".m3u8", ".mpd")
 _STREAM_TYPES = ("mpegurl", "dash+xml")
@@ -64,17 +64,15 @@ def _has_gone_past(videos: list[Candidate], criteria: Criteria) -> bool:
 
 
 def starts_like_a_feed(head: bytes) -> bool:
-    return bool(_ROOT_ELEMENT.match(decode(head).lstrip()))
+    return bool(_ROOT_ELEMENT.match(head.replace(b"\0", b"").lstrip()))  # UTF-16 has the zeros
 
 
 def parse_feed(page: Page, resolution: int) -> FeedPage:
-    from xml.sax import SAXException
+    import feedparser  # late, since every start-up loads the platforms
 
-    import feedparser
-
-    headers = {"content-type": "application/xml; charset=utf-8", "content-location": page.url}
+    headers = {"content-type": page.content_type, "content-location": page.url}
     # Given bytes or text, feedparser may take them for a file name or a URL.
-    document = feedparser.parse(io.BytesIO(as_utf8(page)), response_headers=headers)
+    document = feedparser.parse(io.BytesIO(page.body), response_headers=headers)
     if not document.get("version"):
         raise PermanentError(
             f"{page.url} is not an RSS or Atom feed; check the address.", error_type="not_a_feed"
@@ -93,6 +91,8 @@ def parse_feed(page: Page, resolution: int) -> FeedPage:
 def _videos_in(
     entry: Any, feed: Any, base: str, resolution: int, day_first: bool | None
 ) -> list[Candidate]:
+    # feedparser applies `xml:base` to links but not to media. It does note it on each title.
+    base = dig(entry, "title_detail", "base") or dig(feed, "title_detail", "base") or base
     attached = [*entry.get("media_content", []), *entry.get("enclosures", [])]
     playable = [media for media in attached if _address(media, base) and _is_video(media, base)]
     if not playable and any(_type(media).startswith("audio") for media in attached):
@@ -133,7 +133,8 @@ def _link(element: Any, relation: str, base: str) -> str | None:
 def _address(element: Any, base: str) -> str | None:
     try:
         reference = (element.get("url") or element.get("href") or "").strip()
-        return clean_url(absolute(reference, base)) if reference else None
+        reference = re.sub(r"^(?=www\.[\w.-]+/)", "https://", reference)
+        return clean_url(urljoin(base, reference)) if reference else None
     except ValueError:
         return None
 

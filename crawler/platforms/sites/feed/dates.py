@@ -1,37 +1,18 @@
 """The dates in feeds, which are often spelled by hand. One that is in doubt is no date."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from crawler.platforms.shared.parsing import moment
 
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
-_WEEKDAY = re.compile(r"^[^\W\d]+(?:-feira)?\.?,\s*")
 _ZONE_HOURS = {
     "UT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2, "EET": 2,
     "EEST": 3, "MSK": 3, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11,
     "NZST": 12, "NZDT": 13, "AST": -4, "ADT": -3, "EST": -5, "EDT": -4, "ET": -5, "CST": -6,
     "CDT": -5, "CT": -6, "MST": -7, "MDT": -6, "MT": -7, "PST": -8, "PDT": -7, "PT": -8,
 }  # fmt: skip
-# In German, French, Spanish, Italian, Portuguese and Dutch, without accents.
-_MONTHS = {
-    "Jan": "januar janvier janv enero ene gennaio gen janeiro januari",
-    "Feb": "februar fevrier fevr fev febrero febbraio fevereiro februari",
-    "Mar": "marz mrz mars marzo marco maart mrt",
-    "Apr": "avril avr abril abr aprile",
-    "May": "mai mayo maggio mag maio mei",
-    "Jun": "juni juin junio giugno giu junho",
-    "Jul": "juli juillet juil julio luglio lug julho",
-    "Aug": "aout agosto ago augustus",
-    "Sep": "septembre septiembre settembre set setembro",
-    "Oct": "oktober okt octobre octubre ottobre ott outubro out",
-    "Nov": "novembre noviembre novembro",
-    "Dec": "dezember dez decembre diciembre dic dicembre dezembro",
-}
-_IN_ENGLISH = {word: month for month, words in _MONTHS.items() for word in words.split()}
-_IN_ENGLISH |= dict.fromkeys(["de", "um", "uhr"], "")
 
 
 def puts_day_first(dates: Iterable[str]) -> bool | None:
@@ -43,7 +24,7 @@ def puts_day_first(dates: Iterable[str]) -> bool | None:
 
 def read_date(text: str, *, day_first: bool | None = None) -> datetime | None:
     """A date with no zone is taken as UTC."""
-    from dateutil import parser
+    from dateutil import parser  # late, since every start-up loads the platforms
 
     text = " ".join(text.split())
     if len(text) > 100:
@@ -60,14 +41,13 @@ def read_date(text: str, *, day_first: bool | None = None) -> datetime | None:
             day_first = True
         elif day_first is None:
             return None
+    # dateutil would read GMT+2 the POSIX way, as two hours west.
+    text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)|\(.*\)$", "", text)
     try:
         # Two different defaults show whether the text itself gave year, month and day.
         one, other = (
             parser.parse(
-                _in_english(text),
-                default=default,
-                dayfirst=bool(numeric and day_first),
-                tzinfos=_offset_s,
+                text, default=default, dayfirst=bool(numeric and day_first), tzinfos=_offset_s
             )
             for default in (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
         )
@@ -78,12 +58,3 @@ def read_date(text: str, *, day_first: bool | None = None) -> datetime | None:
 
 def _offset_s(name: str | None, offset_s: int | None) -> int:
     return offset_s if offset_s is not None else _ZONE_HOURS.get(name or "", 0) * 3600
-
-
-def _in_english(text: str) -> str:
-    text = _WEEKDAY.sub("", re.sub(r"[年月]", "-", text).replace("日", " "))
-    text = unicodedata.normalize("NFKD", text.replace("\u2212", "-"))
-    text = "".join(letter for letter in text if not unicodedata.combining(letter))
-    # dateutil would read GMT+2 the POSIX way, as two hours west.
-    text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)|\(.*\)$", "", text)
-    return re.sub(r"([A-Za-z]+)\.?", lambda word: _IN_ENGLISH.get(word[1].lower(), word[0]), text)
