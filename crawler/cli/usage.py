@@ -4,14 +4,12 @@ import re
 from typing import Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 
 def _without_types(parameters: list[Any]) -> list[Any]:
     for parameter in parameters:
-        if parameter.param_type_name == "argument":
-            parameter.display_type_rich = lambda ctx: None  # its metavar is its name
-        elif parameter.is_flag:
+        if isinstance(parameter, TyperOption) and parameter.is_flag:
             parameter.metavar = " "  # Typer would show <bool>, as if the flag took a value
     return parameters
 
@@ -22,6 +20,15 @@ class PlainGroup(TyperGroup):
 
 
 class PlainCommand(TyperCommand):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # Typer's panel of arguments shows their Python types, so the text describes them instead.
+        for argument in self.params:
+            if isinstance(argument, TyperArgument):
+                argument.hidden = True
+                if argument.help:
+                    self.help = f"{self.help}\n\n{argument.metavar}: {argument.help}"
+
     def get_params(self, ctx: Any) -> list[Any]:
         return _without_types(super().get_params(ctx))
 

@@ -3,11 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
 from itertools import islice
 
 from crawler.inputs.given import GivenFile
-from crawler.inputs.lists.rows import MOST_COLUMNS, Row, Table, tidy, too_many_rows
+from crawler.inputs.lists.rows import Row, Sheet, tidy
 from crawler.inputs.lists.vocabulary import heads_targets, is_certain, names_platforms, role_of
 from crawler.util.urls import looks_like_url
 
@@ -16,14 +15,11 @@ _TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _SEPARATOR_LINE = re.compile(r'(?i)\s*"?sep=([^\w\n"])"?[,;\t ]*(?=\n|$)')
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _SAMPLE_LINES = 200
-_LINES_IN_A_SHEET = 2**20  # a spreadsheet may save its empty rows too
 _NO_DELIMITER = "\x1f"  # in a table of one column, a comma is part of the cell
 _ALSO_WORDS = ("web", "feed", "archive", "commons")
 
 
-def read_delimited(file: GivenFile, text: str, notes: list[str]) -> Table:
-    if text.count("\n") > _LINES_IN_A_SHEET:
-        raise too_many_rows(file.name)
+def read_delimited(file: GivenFile, text: str, notes: list[str]) -> Sheet:
     if stated := _SEPARATOR_LINE.match(text):
         return _split(file, "\n" * stated[0].count("\n") + text[stated.end() :], stated[1])
     lines = (line for line in io.StringIO(text) if line.strip() and not line.startswith("# "))
@@ -41,11 +37,11 @@ def read_delimited(file: GivenFile, text: str, notes: list[str]) -> Table:
     if mark := next((m for m, rows in splits.items() if _has_columns(rows, m)), None):
         return _split(file, text, mark)
     if mark := next((m for m, rows in splits.items() if _has_platforms(rows)), None):
-        table = _split(file, text, mark)
+        sheet = _split(file, text, mark)
         if not is_table:
-            _require_platforms(table, mark)
+            _require_platforms(sheet, mark)
             notes.append(f"{file.name} has no header, and was read as targets with platforms.")
-        return table
+        return sheet
     if is_table:
         everywhere = (m for m in "\t;" if all(len(row) > 1 for row in splits[m]))
         return _split(file, text, next(everywhere, _TABLE_SUFFIXES[file.suffix]))
@@ -86,44 +82,32 @@ def _has_platforms(rows: list[list[str]]) -> bool:
     return any(names_platforms(cell) and cell.lower() not in _ALSO_WORDS for cell in cells)
 
 
-def _require_platforms(table: Table, mark: str) -> None:
+def _require_platforms(sheet: Sheet, mark: str) -> None:
     """In plain text, `cats, youtube` is a query and its platform only if every line is so."""
-    wide = [row for row in table.rows if len(row.cells) > 1]
-    if len(wide) < len(table.rows):
-        for row in wide:
-            if any(map(names_platforms, row.cells)):
-                raise table.problem(
-                    row,
-                    "this could be one query, or a query and its platform; "
-                    f"start the list with 'query' or 'query{mark}platform'",
-                )
+    wide = [row for row in sheet.rows if len(row.cells) > 1]
+    doubtful = [row for row in wide if any(map(names_platforms, row.cells))]
+    if doubtful and len(wide) < len(sheet.rows):
+        raise sheet.problem(
+            doubtful[0],
+            "this could be one query, or a query and its platform; "
+            f"start the list with 'query' or 'query{mark}platform'",
+        )
 
 
-def _lines(file: GivenFile, text: str) -> Table:
-    table = Table(file.name, is_plain=True)
+def _lines(file: GivenFile, text: str) -> Sheet:
+    sheet = Sheet(file.name, is_plain=True)
     for number, line in enumerate(io.StringIO(text), 1):
-        if line.isspace():
-            continue
         # Quotes ask for an exact phrase, unless this may be CSV and it would have needed them.
         if found := _QUOTED.fullmatch(line.strip()):
             is_escaped = file.suffix != ".txt" and re.search('[,"]', found[1])
             if is_escaped or looks_like_url(found[1]):
                 line = found[1].replace('""', '"')
-        table.add(Row(number, [line]))
-    return table
+        sheet.add(Row(number, [line]))
+    return sheet
 
 
-def _split(file: GivenFile, text: str, mark: str) -> Table:
-    table = Table(file.name)
-    for row in _records(file, text, mark):
-        if any(row.cells[MOST_COLUMNS:]):
-            raise table.problem(row, f"there are over {MOST_COLUMNS} columns; remove some")
-        del row.cells[MOST_COLUMNS:]
-        table.add(row)
-    return table
-
-
-def _records(file: GivenFile, text: str, mark: str) -> Iterator[Row]:
+def _split(file: GivenFile, text: str, mark: str) -> Sheet:
+    sheet = Sheet(file.name)
     # Strict reading notices a quote that never closes, but would also refuse a space after one.
     text = re.sub(rf'"[ \xa0]+(?=\n|\Z|{re.escape(mark)})', '"', text)
     lines = (
@@ -134,12 +118,10 @@ def _records(file: GivenFile, text: str, mark: str) -> Iterator[Row]:
     number = 1
     try:
         for cells in reader:
-            if cells:
-                broken = [column for column, cell in enumerate(cells) if "\n" in cell.strip()]
-                faults = dict.fromkeys(broken, "a cell holds several lines; give each its own row")
-                yield Row(number, cells, faults=faults or None)
+            sheet.add(Row(number, cells))
             number = reader.line_num + 1
     except csv.Error:
         raise file.problem(
             number, 'a quoted cell does not end where it should; write a quote inside one as ""'
         ) from None
+    return sheet

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from crawler.errors import InvalidInputError
 from crawler.util.text import one_line
+from crawler.util.urls import looks_like_url
 
 MOST_ROWS = 200_000
 MOST_COLUMNS = 100
+RULE = re.compile(r"[-=_*]{3,}")
 
 # Pasted text brings these along. Joiners stay, since some scripts and emoji need them.
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
@@ -17,17 +19,25 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
 class Row:
     number: int
     cells: list[str]
-    links: dict[int, str] | None = None
+    links: dict[int, str] = field(default_factory=dict)
     """By column, where a workbook's cells lead."""
-    faults: dict[int, str] | None = None
+    faults: dict[int, str] = field(default_factory=dict)
     """By column, why a cell would not do as a target."""
     bold: bool = False
 
     def text(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
-    def link(self, column: int) -> str | None:
-        return self.links.get(column) if self.links else None
+    def is_url(self, column: int) -> bool:
+        return column in self.links or looks_like_url(self.text(column))
+
+    @property
+    def has_url(self) -> bool:
+        return any(map(self.is_url, self.filled))
+
+    @property
+    def start(self) -> str:
+        return quoted(self.cells[self.filled[0]])
 
     @property
     def filled(self) -> list[int]:
@@ -35,7 +45,9 @@ class Row:
 
 
 @dataclass
-class Table:
+class Sheet:
+    """One sheet of a workbook, or the whole of a text file."""
+
     name: str
     rows: list[Row] = field(default_factory=list)
     unit: str = "line"
@@ -46,11 +58,17 @@ class Table:
 
     def add(self, row: Row) -> None:
         """Keep the row, unless it is blank or a comment."""
-        row.cells = [tidy(text) for text in row.cells]
-        if any(row.cells) and not is_comment(row):
-            if len(self.rows) == MOST_ROWS:
-                raise too_many_rows(self.name)
-            self.rows.append(row)
+        if any(row.cells[MOST_COLUMNS:]):
+            raise self.problem(row, f"there are over {MOST_COLUMNS} columns; remove some")
+        row.cells = [tidy(text) for text in row.cells[:MOST_COLUMNS]]
+        if not any(row.cells) or _is_comment(row):
+            return
+        if len(self.rows) == MOST_ROWS:
+            raise too_many_rows(self.name)
+        for column, text in enumerate(row.cells):
+            if "\n" in text and not self.is_keyed:
+                row.faults[column] = "a cell holds several lines; give each its own row"
+        self.rows.append(row)
 
     def place(self, row: Row) -> str:
         return f"{self.name}, {self.unit} {row.number}"
@@ -63,7 +81,7 @@ def tidy(text: str) -> str:
     return (text if text.isascii() else _INVISIBLE.sub("", text)).strip()
 
 
-def is_comment(row: Row) -> bool:
+def _is_comment(row: Row) -> bool:
     """`#cats` is a hashtag, and a lone `#` may head a column of row numbers."""
     first = row.cells[0]
     return first.startswith(("# ", "#\t", "##")) or (first == "#" and not any(row.cells[1:]))

@@ -3,7 +3,10 @@
 import re
 import unicodedata
 from functools import cache
+from importlib.metadata import entry_points
 from typing import Literal
+
+from crawler.platforms.registry import CATCH_ALLS, ENTRY_POINT_GROUP, SITES
 
 Role = Literal["url", "query", "target", "platform", "other"]
 
@@ -62,9 +65,5 @@ def names_platforms(text: str) -> bool:
 
 @cache
 def _known_platforms() -> frozenset[str]:
-    from importlib.metadata import entry_points
-
-    from crawler.platforms.registry import CATCH_ALLS, ENTRY_POINT_GROUP, SITES
-
     built_in = {kind.name for kind in (*SITES, *CATCH_ALLS)}
     return frozenset(built_in | entry_points(group=ENTRY_POINT_GROUP).names)
