@@ -1,7 +1,7 @@
 """Sorts yt-dlp's failures by what should happen next, and words them for our users."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
@@ -21,6 +21,17 @@ _ADDRESS = re.compile(r"\S*(://|\w\.\w|/\w)\S*")
 _NAME = re.compile(
     r"""^\S+: |"[^"]*"|“[^”]*”|(?<!\w)'.*?'(?!\w)"""
     r"|(?<=copyright claim) by .*|(?<=content from) .*?, who|(?<=members on level:) [^.]*"
+)
+
+PEEK_BYTES = 2**16
+
+_TITLE = re.compile(
+    rb"(?i)<title[^>]*>\s*(just a moment(\.\.\.|\xe2\x80\xa6)|attention required! \| cloudflare"
+    rb"|ddos-guard|making sure you.{1,6}re not a bot!?|vercel security checkpoint)\s*</title>"
+)
+_WORDS = re.compile(
+    rb"(?i)captcha|cf[-_]chl|checking your browser|unusual traffic|not a (ro)?bot"
+    rb"|are you a (robot|human)|verify(ing)? (that )?you are (a )?human"
 )
 
 
@@ -104,3 +115,14 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
             return
         yield error
         error = getattr(error, "cause", None) or error.__cause__ or error.__context__
+
+
+def is_bot_check(status: int, headers: Mapping[str, str], body: bytes) -> bool:
+    """Whether this is a page that sites show to suspected bots. It is reported, never solved."""
+    if "challenge" in (headers.get("cf-mitigated"), headers.get("x-amzn-waf-action")):
+        return True
+    if "html" not in headers.get("Content-Type", "").lower():
+        return False
+    # An ordinary page may well speak of captchas, so words count only in a refusal.
+    head = body[:PEEK_BYTES]
+    return bool(_TITLE.search(head) or (status in (403, 503) and _WORDS.search(head)))

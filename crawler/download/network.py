@@ -11,16 +11,14 @@ from urllib.parse import urlsplit
 
 from yt_dlp import YoutubeDL
 from yt_dlp.networking import Request, Response
-from yt_dlp.networking._curlcffi import CurlCFFIRH
 from yt_dlp.networking.exceptions import HTTPError, RequestError
-from yt_dlp.utils.networking import select_proxy
 
-from crawler.download.challenges import PEEK_BYTES, is_bot_check
-from crawler.download.classify import bot_check
+from crawler.download.classify import PEEK_BYTES, bot_check, is_bot_check
 from crawler.download.guard import AddressGuard
 from crawler.download.pace import Pace
 from crawler.download.tunnel import start_tunnel
 from crawler.errors import PermanentError
+from crawler.platforms.ytdlp_private import always_proxied
 from crawler.util.urls import host_of
 
 USER_AGENT = f"framecrawl/{version('framecrawl')} (video crawler)"
@@ -28,14 +26,6 @@ USER_AGENT = f"framecrawl/{version('framecrawl')} (video crawler)"
 _LARGEST_PAGE = 64 * 2**20
 _PROXY_PORTS = {"http": 80, "https": 443}
 _tunnel = functools.cache(start_tunnel)
-
-
-class _TunnelledCurlRH(CurlCFFIRH):  # type: ignore[misc]
-    """The handler that imitates browsers. It never connects to a site by itself."""
-
-    def _get_proxies(self, request: Any) -> dict[str, str]:
-        users_proxy = select_proxy(request.url, super()._get_proxies(request))
-        return {"all": users_proxy or _tunnel(), "no": ""}
 
 
 class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
@@ -66,7 +56,7 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
         )
 
     def build_request_director(self, handlers: Iterable[type], preferences: Any = None) -> Any:
-        guarded = [_TunnelledCurlRH if kind is CurlCFFIRH else kind for kind in handlers]
+        guarded = [always_proxied(kind, _tunnel) for kind in handlers]
         return super().build_request_director(guarded, preferences)
 
     def pose_as_browser(self, wanted: bool) -> None:

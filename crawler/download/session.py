@@ -13,15 +13,14 @@ from yt_dlp.networking.exceptions import HTTPError
 from yt_dlp.utils import PlaylistEntries, YoutubeDLError
 from yt_dlp.utils.networking import select_proxy
 
-from crawler.download.challenges import is_bot_check
-from crawler.download.classify import bot_check, classify_after
+from crawler.download.classify import bot_check, classify_after, is_bot_check
 from crawler.download.cookies import private_copy
-from crawler.download.extractors import GENERIC, extractor_for, extractors
 from crawler.download.guard import AddressGuard
 from crawler.download.network import USER_AGENT, GuardedYoutubeDL, certificate_options, read_up_to
 from crawler.errors import PermanentError
 from crawler.platforms.base import Info, Page
 from crawler.platforms.refusals import unavailable
+from crawler.platforms.ytdlp_private import GENERIC, extractor_for, extractors
 from crawler.settings import Settings
 
 _MOST_HOPS = 8
@@ -35,7 +34,7 @@ class _Silence:
     warning = error = debug
 
 
-class Session:
+class WebSession:
     """Implements `Web`."""
 
     def __init__(

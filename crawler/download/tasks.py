@@ -1,27 +1,32 @@
 """What a yt-dlp child can be asked to do."""
 
+import contextlib
 import functools
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from yt_dlp.globals import all_plugins_loaded
+from yt_dlp import YoutubeDL
+from yt_dlp.utils import unified_timestamp
 
-from crawler.download import warming
-from crawler.download.extractors import site_extractor_knows
+from crawler.download.network import certificate_options
 from crawler.download.scrub import scrub
-from crawler.download.session import Session
+from crawler.download.session import WebSession
 from crawler.download.transfer import Transfer, download_options
 from crawler.download.verify import verify_file
 from crawler.errors import FramecrawlError
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
+from crawler.platforms import ytdlp_private
 from crawler.platforms.base import Platform
 from crawler.platforms.refusals import unavailable
 from crawler.platforms.registry import Registry
 from crawler.settings import Settings
 from crawler.util.processes.link import Link, Task
+
+_NOWHERE = "https://warm-up.invalid/video"
 
 
 @functools.cache
@@ -34,34 +39,42 @@ def _registry() -> Registry:
     return Registry(_settings())
 
 
-def _session(platform: str, link: Link, **download_options: Any) -> Session:
+def _session(platform: str, link: Link, **download_options: Any) -> WebSession:
     def take_turn(host: str) -> None:
         link.ask("turn", host)
 
     # One turn for each host covers a whole download, with all its segments.
     turns = functools.cache(take_turn) if download_options else take_turn
-    session = Session(_settings(), platform, turns, **download_options)
+    session = WebSession(_settings(), platform, turns, **download_options)
     session.ydl.pace.watch(link.fail)
     return session
 
 
 def warm_up() -> None:
     """Do once what every child would repeat: above all, compile each extractor's pattern."""
-    all_plugins_loaded.value = True  # stray yt-dlp plugins stay out
-    warming.compile_patterns()
-    warming.load_certificates()
+    ytdlp_private.keep_plugins_out()
+    vars(re)["_MAXCACHE"] = 10_000  # yt-dlp has far more patterns than the 512 that Python keeps
+    ytdlp_private.extractor_for(_NOWHERE)
+    unified_timestamp("no date")  # tries every date format
+    with contextlib.suppress(Exception):  # without it, downloads are only slower
+        ytdlp_private.load_certificates(certificate_options())
     _registry()
 
 
+@functools.cache
 def warm_up_further() -> None:
-    """What only web pages need, so that other crawls spend no time or memory on it."""
-    warming.load_embed_finders()
+    """Searching a page for videos imports every extractor, which other crawls can do without."""
+    with contextlib.suppress(Exception):
+        ydl = YoutubeDL({"quiet": True}, auto_init=False)
+        for kind in ytdlp_private.extractors().values():
+            list(kind.extract_from_webpage(ydl, _NOWHERE, ""))
+        ydl.get_info_extractor(ytdlp_private.GENERIC)
 
 
 def identify(url: str, link: Link) -> dict[str, Any]:
     """Find out whether an unclaimed URL is a feed, a video file or a page."""
     head = None
-    if _registry().needs_a_look(url) or not site_extractor_knows(url):
+    if _registry().needs_a_look(url) or not ytdlp_private.site_extractor_knows(url):
         guess, _ = _registry().judge(url, None)
         try:
             head = _session(guess.name, link).head_of(url, 4096)
@@ -85,7 +98,7 @@ def list_videos(order: dict[str, Any], link: Link) -> None:
 
 
 def videos_at(
-    url: str, platform: Platform, criteria: Criteria, session: Session
+    url: str, platform: Platform, criteria: Criteria, session: WebSession
 ) -> Iterator[Candidate]:
     if platform.is_short_link(url):
         short_link, url = url, session.destination_of(url)

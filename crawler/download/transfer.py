@@ -5,15 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from crawler.download.extractors import site_extractor_knows
 from crawler.download.manifests import Manifest, manifest_of, read_manifest
-from crawler.download.session import Session
+from crawler.download.session import WebSession
 from crawler.download.verify import periods_cannot_be_joined, verify_file
 from crawler.errors import PermanentError, TransientError
 from crawler.models.candidates import NOTHING_LARGER, Candidate, Details, Download, first_id
 from crawler.platforms.base import Info, Platform
 from crawler.platforms.shared.parsing import details_of
 from crawler.platforms.shared.site_ids import id_of_player
+from crawler.platforms.ytdlp_private import site_extractor_knows
 from crawler.settings import Settings
 from crawler.storage.folders import VIDEO_SUFFIXES
 from crawler.util.urls import file_name
@@ -59,7 +59,7 @@ class Transfer:
     """
 
     def __init__(
-        self, session: Session, approve: Callable[[Candidate], None], larger_than: int = 0
+        self, session: WebSession, approve: Callable[[Candidate], None], larger_than: int = 0
     ) -> None:
         self._session, self._approve, self._larger_than = session, approve, larger_than
         self._manifests: dict[str, Manifest] = {}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from crawler import Settings
-from crawler.download.session import Session
+from crawler.download.session import WebSession
 from crawler.download.ytdlp import Permit, YtDlp
 from crawler.errors import FramecrawlError
 from crawler.platforms.sites.web import AnyWebsite
@@ -85,7 +85,7 @@ def session_with(monkeypatch, tmp_path, offline):
         monkeypatch.setattr(socket, "getaddrinfo", lookup)  # each session replaces it
         fields = {"allow_private_hosts": "127.0.0.1"} | fields
         settings = Settings(_env_file=None, data_dir=tmp_path, **fields)
-        return Session(settings, platform, lambda host: None, **options or {})
+        return WebSession(settings, platform, lambda host: None, **options or {})
 
     return make
 

@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 
 from crawler import Settings
-from crawler.download.session import Session
+from crawler.download.session import WebSession
 from crawler.download.tasks import videos_at
 from crawler.models.plans import Criteria
 from crawler.platforms.registry import Registry
@@ -26,7 +26,7 @@ def listed(monkeypatch, tmp_path, offline):
         fields = {key.lower(): value for key, value in (env or {}).items()}
         settings = Settings(_env_file=None, data_dir=tmp_path, **fields)
         platform = Registry(settings).get(name)
-        session = Session(settings, name, lambda host: None)
+        session = WebSession(settings, name, lambda host: None)
         if looks_like_url(target):
             videos = videos_at(target, platform, Criteria(**criteria), session)
         else:

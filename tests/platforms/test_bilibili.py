@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler import FramecrawlError, Settings
-from crawler.platforms.sites.bilibili import Bilibili
-from crawler.platforms.sites.bilibili.ids import bv_id
+from crawler.platforms.sites.bilibili import Bilibili, bv_id
 from tests.support.one_download import download
 from tests.support.site import Reply, as_json
 from tests.support.sites.base import Entry

@@ -3,7 +3,7 @@
 import contextlib
 
 from crawler import Settings
-from crawler.download.session import Session
+from crawler.download.session import WebSession
 from crawler.download.transfer import Transfer, download_options
 from crawler.platforms.registry import Registry
 
@@ -11,7 +11,9 @@ from crawler.platforms.registry import Registry
 def download(name, video, folder, resolution=720):
     """Return the video with all that its download has told about it."""
     settings = Settings(_env_file=None, data_dir=folder)
-    session = Session(settings, name, lambda host: None, **download_options(settings, resolution))
+    session = WebSession(
+        settings, name, lambda host: None, **download_options(settings, resolution)
+    )
     with contextlib.chdir(folder):
         saved = Transfer(session, lambda video: None).run(Registry(settings).get(name), video)
     saved.file.unlink()

@@ -1,5 +1,8 @@
 """Turns what sites and yt-dlp send into typed records."""
 
+import html
+import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -51,3 +54,19 @@ def details_of(info: Info) -> Details:
         published_at=moment(published),
         live=bool(info.get("is_live")) or info.get("live_status") in ("is_live", "is_upcoming"),
     )
+
+
+def plain_text(markup: Any) -> str | None:
+    """For sites that send HTML where a name or a title belongs."""
+    if not isinstance(markup, str):
+        return None
+    spaced = re.sub(r"(?i)<(br|/p|/div|/li|/td)\b", r" \g<0>", markup)
+    return html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", "", spaced)).strip()
+
+
+def without_needless_originals(
+    formats: list[Info], is_original: Callable[[Info], bool]
+) -> list[Info]:
+    """Drop an original that has a copy as tall: it can be gigabytes larger, and would win a tie."""
+    copied = {each.get("height") for each in formats if not is_original(each)} - {None}
+    return [each for each in formats if not (is_original(each) and each.get("height") in copied)]

@@ -16,9 +16,11 @@ _LONGEST_ID = 200
 
 def video_id_at(url: str) -> str:
     """One id for all spellings of a video on a site that yt-dlp knows, else the address's own."""
+    from crawler.platforms.ytdlp_private import url_groups
+
     kind = _extractor_for(url)
     if kind and kind.is_single_video(url) and _urls_hold_real_ids(kind):
-        groups = kind._match_valid_url(url).groupdict()
+        groups = url_groups(kind, url)
         sites = [text for name, text in groups.items() if text and name.startswith(_SITE_GROUPS)]
         own_id = kind.get_temp_id(url)
         if own_id and len(own_id) <= _LONGEST_ID:

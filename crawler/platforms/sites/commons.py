@@ -11,9 +11,13 @@ from crawler.models.licenses import UNKNOWN, spdx_id
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Info, Platform, Web
 from crawler.platforms.refusals import site_error, throttled, unavailable
-from crawler.platforms.shared.markup import plain_text
-from crawler.platforms.shared.originals import without_needless_originals
-from crawler.platforms.shared.parsing import candidates, dig, moment
+from crawler.platforms.shared.parsing import (
+    candidates,
+    dig,
+    moment,
+    plain_text,
+    without_needless_originals,
+)
 from crawler.storage.folders import VIDEO_SUFFIXES
 from crawler.util.urls import host_of
 

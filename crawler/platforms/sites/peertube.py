@@ -89,11 +89,9 @@ class PeerTube(Platform):
         return while_recent(videos, criteria)
 
     def extract(self, video: Candidate, web: Web) -> Info:
-        from yt_dlp.extractor.peertube import PeerTubeIE
+        from crawler.platforms.ytdlp_private import peertube_extractor
 
-        # yt-dlp assumes https on the default port; the video's own address knows better.
-        extractor = PeerTubeIE()
-        extractor._API_BASE = _origin(video.url).replace("%", "%%") + "%.0s/api/v1/videos/%s/%s"
+        extractor = peertube_extractor(_origin(video.url))
         info = web.extract(f"peertube:{urlsplit(video.url).hostname}:{video.video_id}", extractor)
         return info | {"spdx": dig(_LICENSES, dig(_LICENSE_IDS, info.get("license", "")))}
 

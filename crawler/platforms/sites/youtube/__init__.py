@@ -70,7 +70,7 @@ class YouTube(Platform):
             yield from _search_results_page(query, criteria, web)
 
     def browse(self, url: str, criteria: Criteria, web: Web) -> Iterator[Candidate]:
-        from crawler.platforms.sites.youtube.pages import ResultsIE, TabIE
+        from crawler.platforms.ytdlp_private import ResultsIE, TabIE
 
         address = _listing_url(url, web)
         if ResultsIE.suitable(address):
@@ -94,7 +94,7 @@ def _watch_url(video_id: str) -> str:
 
 
 def _search_results_page(query: str, criteria: Criteria, web: Web) -> Iterator[Candidate]:
-    from crawler.platforms.sites.youtube.pages import ResultsIE
+    from crawler.platforms.ytdlp_private import ResultsIE
 
     extractor, seen = ResultsIE(), set()
     for date_filter in _date_filters(criteria):
@@ -158,7 +158,7 @@ def _uploads_url(channel: str, web: Web) -> str:
 
 
 def _tab(url: str, web: Web) -> Info:
-    from crawler.platforms.sites.youtube.pages import TabIE
+    from crawler.platforms.ytdlp_private import TabIE
 
     for _ in range(_MOST_REDIRECTS):
         info = web.extract(url, TabIE())

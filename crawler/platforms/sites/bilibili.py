@@ -13,10 +13,8 @@ from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Info, Platform, Web
 from crawler.platforms.refusals import needs_credentials, site_error, throttled, unavailable
-from crawler.platforms.shared.markup import plain_text
 from crawler.platforms.shared.ordering import ordered_in_windows, while_recent
-from crawler.platforms.shared.parsing import candidates, dig, moment
-from crawler.platforms.sites.bilibili.ids import bv_id
+from crawler.platforms.shared.parsing import candidates, dig, moment, plain_text
 from crawler.util.urls import host_of, is_on
 
 _API = "https://api.bilibili.com/x/"
@@ -29,6 +27,12 @@ _VIDEO_PATH = re.compile(r"(?:(?:/s)?/video)?/(\w+)(?:\.html)?/?")
 _SPACE = re.compile(r"(?:space\.bilibili\.com|m\.bilibili\.com/space)/([0-9]+)(.*?)/?")
 _LIST_PATH = re.compile(r"/lists/([0-9]+)|/channel/(collection|series)detail|/lists")
 _FAVOURITES_PATH = re.compile(r"/(?:medialist/detail|list)/ml([0-9]+)/?")
+
+_DIGITS = "FcwAPNKTMug3GV5Lj7EJnHpWsx4tb8haYeviqBz6rkCy12mUSDQX9RdoZf"
+_AID_LIMIT = 2**51
+_MASK = 23442827791579
+# Which base-58 digit, counted from the least significant, stands at each place of the id.
+_PLACES = (2, 4, 6, 5, 7, 3, 8, 1, 0)
 
 
 class Bilibili(Platform):
@@ -184,3 +188,14 @@ def _candidates(video: Any, *, is_marked_up: bool) -> list[Candidate]:
 def _seconds(duration: Any) -> Any:
     clock = re.fullmatch(r"([0-9]{1,9}):([0-9]{1,2})", str(duration))
     return int(clock[1]) * 60 + int(clock[2]) if clock else duration
+
+
+def bv_id(spelling: str) -> str | None:
+    """The `BV` id that `spelling`, a BV id or `av` and a number, stands for."""
+    if re.fullmatch(rf"[bB][vV]1[{_DIGITS}]{{9}}", spelling):
+        return f"BV{spelling[2:]}"
+    match = re.fullmatch(r"[aA][vV]([0-9]{1,16})", spelling)
+    if match is None or not 0 < int(match[1]) < _AID_LIMIT:
+        return None
+    number = (_AID_LIMIT | int(match[1])) ^ _MASK
+    return "BV1" + "".join(_DIGITS[number // 58**place % 58] for place in _PLACES)

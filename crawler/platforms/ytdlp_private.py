@@ -1,23 +1,87 @@
-"""yt-dlp's extractors for YouTube's listings, made to report what they would take for the end.
+"""Everything that leans on yt-dlp's private parts, which any upgrade may move.
 
-This imports yt-dlp, so only a child imports it.
+tests/platforms/test_ytdlp_private.py names the one that did. This imports yt-dlp, so only a
+child imports it at the top.
 """
 
+import functools
 import re
+from collections.abc import Callable
 from typing import Any
 
+from yt_dlp import YoutubeDL
+from yt_dlp.extractor import gen_extractor_classes
+from yt_dlp.extractor.peertube import PeerTubeIE
 from yt_dlp.extractor.youtube import YoutubeSearchURLIE, YoutubeTabIE
+from yt_dlp.globals import all_plugins_loaded
+from yt_dlp.networking import common
+from yt_dlp.networking._curlcffi import CurlCFFIRH
 from yt_dlp.utils import ExtractorError, traverse_obj
+from yt_dlp.utils.networking import select_proxy
 
 from crawler.platforms.refusals import needs_credentials, site_error, throttled
 from crawler.platforms.shared.parsing import dig
+
+GENERIC = "Generic"
 
 _RESULTS = ("contents", "twoColumnSearchResultsRenderer", "primaryContents", "sectionListRenderer")
 _BOT_CHECK = re.compile(r"(?i)unusual traffic|g-recaptcha|not a bot")
 _CONSENT = re.compile(r"(?i)consent\.(youtube|google)\.com|before you continue")
 
 
+@functools.cache
+def extractors() -> dict[str, Any]:
+    """The classes by key, in order. yt-dlp would work this out anew for every download."""
+    return {kind.ie_key(): kind for kind in gen_extractor_classes() if kind._ENABLED}
+
+
+def extractor_for(url: str) -> str:
+    return next((key for key, kind in extractors().items() if kind.suitable(url)), GENERIC)
+
+
+def site_extractor_knows(url: str) -> bool:
+    """Whether yt-dlp has an extractor for the URL, other than its generic one."""
+    return extractor_for(url) != GENERIC
+
+
+def url_groups(extractor: Any, url: str) -> dict[str, str | None]:
+    """What the extractor's pattern captures by name."""
+    return dict(extractor._match_valid_url(url).groupdict())
+
+
+def keep_plugins_out() -> None:
+    all_plugins_loaded.value = True
+
+
+def load_certificates(options: dict[str, Any]) -> None:
+    """Read the authorities once, for every later `YoutubeDL` with these options."""
+    common.make_ssl_context = functools.cache(common.make_ssl_context)
+    YoutubeDL(options, auto_init=False)._request_director.handlers["Urllib"]._make_sslcontext()
+
+
+def always_proxied(handler: type, default_proxy: Callable[[], str]) -> type:
+    """Keep the handler that imitates browsers from connecting to a site by itself."""
+    if handler is not CurlCFFIRH:
+        return handler
+
+    class TunnelledCurlRH(CurlCFFIRH):  # type: ignore[misc]
+        def _get_proxies(self, request: Any) -> dict[str, str]:
+            users_proxy = select_proxy(request.url, super()._get_proxies(request))
+            return {"all": users_proxy or default_proxy(), "no": ""}
+
+    return TunnelledCurlRH
+
+
+def peertube_extractor(origin: str) -> Any:
+    """yt-dlp assumes https on the default port; the video's own address knows better."""
+    extractor = PeerTubeIE()
+    extractor._API_BASE = origin.replace("%", "%%") + "%.0s/api/v1/videos/%s/%s"
+    return extractor
+
+
 class _Wary:
+    """Makes YouTube's listings report what yt-dlp would take for their end."""
+
     def _download_webpage_handle(self, *args: Any, **options: Any) -> Any:
         fetched = super()._download_webpage_handle(*args, **options)  # type: ignore[misc]
         text = fetched[0] if fetched else ""
@@ -84,9 +148,6 @@ class ResultsIE(_Wary, YoutubeSearchURLIE):  # type: ignore[misc]
         )
         if notice and not re.match(r"(?i)no (more )?results", notice):
             raise ExtractorError(f"YouTube said: {notice}", expected=True)
-        if not (notice or self._extract_continuation(sections) or _counts_none(reply)):
+        counts_none = str(reply.get("estimatedResults")) == "0"
+        if not (notice or self._extract_continuation(sections) or counts_none):
             raise site_error("YouTube's results page shows no video, and does not say why")
-
-
-def _counts_none(reply: Any) -> bool:
-    return str(reply.get("estimatedResults")) == "0"
