@@ -85,17 +85,10 @@ def _from_lines(file: Path, text: str) -> list[Cookie]:
             continue
         if not (found := _LINE.fullmatch(line)):
             raise _unusable(file, f"has something other than a cookie on line {number}")
-        cookies.append(
-            Cookie(
-                domain=found["domain"],
-                subdomains=found["subdomains"].upper() == "TRUE",
-                path=found["path"],
-                secure=found["secure"].upper() == "TRUE",
-                expires=max(int(found["expires"] or 0), 0),
-                name=found["name"],
-                value=(found["value"] or "").strip(),
-            )
-        )
+        domain, subdomains, path, secure, expires, name, value = found.groups("")
+        is_wide, is_secure = subdomains.upper() == "TRUE", secure.upper() == "TRUE"
+        expiry = max(int(expires or 0), 0)
+        cookies.append(Cookie(domain, is_wide, path, is_secure, expiry, name, value.strip()))
     return cookies
 
 

@@ -4,7 +4,10 @@ import contextlib
 import functools
 import io
 import os
-from collections.abc import Callable, Iterable
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,10 +17,8 @@ from yt_dlp.networking import Request, Response
 from yt_dlp.networking.exceptions import HTTPError, RequestError
 
 from crawler.download.classify import PEEK_BYTES, bot_check, is_bot_check
-from crawler.download.guard import AddressGuard
-from crawler.download.pace import Pace
-from crawler.download.tunnel import start_tunnel
-from crawler.errors import PermanentError
+from crawler.download.guard import AddressGuard, start_tunnel
+from crawler.errors import FramecrawlError, PermanentError
 from crawler.platforms.ytdlp_private import always_proxied
 from crawler.util.urls import host_of
 
@@ -26,6 +27,10 @@ USER_AGENT = f"framecrawl/{version('framecrawl')} (video crawler)"
 _LARGEST_PAGE = 64 * 2**20
 _PROXY_PORTS = {"http": 80, "https": 443}
 _tunnel = functools.cache(start_tunnel)
+
+SLOWEST_BYTES_PER_S = 1000
+# Longer than a stall, so that silence is still reported as silence, and gets its retries.
+_STALLS_PER_WINDOW = 1.5
 
 
 class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
@@ -142,3 +147,58 @@ def read_up_to(read: Callable[[int], bytes], size: int) -> bytes:
     while len(body) < size and (chunk := read(min(size - len(body), 2**20))):
         body += chunk
     return bytes(body)
+
+
+class Pace:
+    """Gives up on a server that sends just enough never to count as silent.
+
+    Counts only the time spent waiting for servers, and so no turn, pause or parsing.
+    """
+
+    def __init__(self, stall_timeout_s: float) -> None:
+        self._window_s = _STALLS_PER_WINDOW * stall_timeout_s
+        self.least_bytes = max(round(SLOWEST_BYTES_PER_S * self._window_s), 1)
+        """What has to arrive within each window."""
+        self._waiting: tuple[str, float] | None = None
+        self.restart()
+
+    def restart(self) -> None:
+        self._waited_s, self._received = 0.0, 0
+
+    @contextmanager
+    def waiting_for(self, host: str) -> Iterator[None]:
+        started = time.monotonic()
+        self._waiting = host, started
+        try:
+            yield
+        except BaseException:
+            self.restart()
+            raise
+        else:
+            self._waited_s += time.monotonic() - started
+        finally:
+            self._waiting = None
+
+    def count(self, size: int) -> None:
+        self._received += size
+        if self._received >= self.least_bytes:
+            self.restart()
+
+    def watch(self, give_up: Callable[[FramecrawlError], None]) -> None:
+        """From a thread, since a read returns only once all its bytes have come."""
+
+        def look() -> None:
+            while True:
+                time.sleep(self._window_s / 20)
+                waited_s, waiting = self._waited_s, self._waiting
+                if waiting and waited_s + time.monotonic() - waiting[1] > self._window_s:
+                    return give_up(self._too_slow(waiting[0]))
+
+        threading.Thread(target=look, daemon=True).start()
+
+    def _too_slow(self, host: str) -> PermanentError:
+        return PermanentError(
+            f"{host} sent less than {SLOWEST_BYTES_PER_S / 1000:g} kB a second for "
+            f"{self._window_s:g} s; retry the job when the site or the connection is faster.",
+            error_type="timeout",
+        )

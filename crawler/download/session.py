@@ -1,5 +1,6 @@
 """One child's access to the network. Everything goes through yt-dlp's HTTP stack."""
 
+import logging
 import os
 import warnings
 from collections.abc import Callable, Container, Iterator, Mapping
@@ -24,14 +25,6 @@ from crawler.platforms.ytdlp_private import GENERIC, extractor_for, extractors
 from crawler.settings import Settings
 
 _MOST_HOPS = 8
-
-
-class _Silence:
-    """yt-dlp raises its errors, so nothing that it prints is needed."""
-
-    def debug(self, message: str) -> None: ...
-
-    warning = error = debug
 
 
 class WebSession:
@@ -171,7 +164,7 @@ def _options(settings: Settings, platform: str) -> dict[str, Any]:
     own = settings.on(platform)
     return {
         "cookiefile": own.cookies_file and private_copy(own.cookies_file),
-        "logger": _Silence(),
+        "logger": logging.Logger("yt-dlp", logging.CRITICAL),  # it raises what matters
         "quiet": True,
         "noprogress": True,
         "color": "no_color",

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -53,7 +52,6 @@ def _session(platform: str, link: Link, **download_options: Any) -> WebSession:
 def warm_up() -> None:
     """Do once what every child would repeat: above all, compile each extractor's pattern."""
     ytdlp_private.keep_plugins_out()
-    vars(re)["_MAXCACHE"] = 10_000  # yt-dlp has far more patterns than the 512 that Python keeps
     ytdlp_private.extractor_for(_NOWHERE)
     unified_timestamp("no date")  # tries every date format
     with contextlib.suppress(Exception):  # without it, downloads are only slower

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from crawler.errors import InvalidInputError
-from crawler.inputs.given import read_given
-from crawler.inputs.json_text import json_values
+from crawler.inputs.given import json_values, read_given
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.requests import ExtractSource, JobRequest
 

@@ -8,7 +8,7 @@ from importlib.metadata import EntryPoint, entry_points
 from crawler.errors import PermanentError
 from crawler.models.candidates import Candidate
 from crawler.platforms.base import Page, Platform
-from crawler.platforms.shared.linking import LinkingPlatform
+from crawler.platforms.shared.site_ids import LinkingPlatform
 from crawler.platforms.sites.archive import InternetArchive
 from crawler.platforms.sites.bilibili import Bilibili
 from crawler.platforms.sites.commons import WikimediaCommons

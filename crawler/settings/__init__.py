@@ -52,6 +52,13 @@ def _bucket_or_folder(url: str) -> str:
     return url
 
 
+def _absolute_folder(path: Path) -> Path:
+    path = path.expanduser().resolve()
+    if path.exists() and not path.is_dir():
+        raise ValueError(f"should be a folder, but {path} is a file")
+    return path
+
+
 def _one_word(secret: str) -> str:
     if not re.fullmatch(r"[!-~]+", secret):
         raise ValueError("should hold no spaces, line breaks or special letters; paste it again")
@@ -69,6 +76,7 @@ DatabaseUrl = Annotated[str, _starting_with("postgresql", "postgres", has_one_ho
 RedisUrl = Annotated[str, _starting_with("redis", "rediss", "unix")]
 StorageUrl = Annotated[str, _starting_with("s3", "file"), AfterValidator(_bucket_or_folder)]
 File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Folder = Annotated[Path, AfterValidator(_absolute_folder)]
 Secret = Annotated[str, AfterValidator(_one_word)]
 SigningSecret = Annotated[str, AfterValidator(_usable_for_signing)]
 HourlyLimit = Annotated[int, Field(ge=0, le=1_000_000)]
@@ -102,8 +110,8 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("framecrawl"))
-    video_dir: Path | None = None
+    data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path("framecrawl"))
+    video_dir: Folder | None = None
     storage_url: StorageUrl | None = None
     aws_endpoint_url: str | None = Field(default=None, repr=False)
     aws_access_key_id: str | None = Field(default=None, repr=False)
@@ -111,7 +119,7 @@ class Settings(BaseSettings):
     database_url: DatabaseUrl | None = Field(default=None, repr=False)
     redis_url: RedisUrl | None = Field(default=None, repr=False)
     server_binaries: Literal["auto", "download"] = "auto"
-    server_cache_dir: Path | None = None
+    server_cache_dir: Folder | None = None
 
     num_videos: Count | None = None
     num_parallel_downloads: Count = 3
@@ -153,16 +161,6 @@ class Settings(BaseSettings):
 
     log_level: Literal["DEBUG", "INFO", "WARN", "ERROR"] = "INFO"
 
-    @field_validator("data_dir", "video_dir", "server_cache_dir")
-    @classmethod
-    def _absolute_folder(cls, path: Path | None) -> Path | None:
-        if path is None:
-            return None
-        path = path.expanduser().resolve()
-        if path.exists() and not path.is_dir():
-            raise ValueError(f"should be a folder, but {path} is a file")
-        return path
-
     @field_validator("allow_private_hosts")
     @classmethod
     def _hosts_or_networks(cls, entries: str) -> str:
@@ -182,14 +180,10 @@ class Settings(BaseSettings):
         return str(level).strip().upper().replace("WARNING", "WARN")
 
     @model_validator(mode="after")
-    def _delays_in_order(self) -> Self:
+    def _consistent(self) -> Self:
         both_given = {"crawl_delay_min_s", "crawl_delay_max_s"} <= self.model_fields_set
         if both_given and self.crawl_delay_min_s > self.crawl_delay_max_s:
             raise ValueError("keep CRAWL_DELAY_MIN_S at or below CRAWL_DELAY_MAX_S")
-        return self
-
-    @model_validator(mode="after")
-    def _both_or_neither(self) -> Self:
         for first, second in _PAIRS:
             if (getattr(self, first) is None) != (getattr(self, second) is None):
                 raise ValueError(f"set both {first.upper()} and {second.upper()}, or neither")

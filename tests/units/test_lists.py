@@ -147,6 +147,7 @@ def test_no_heading_or_label_becomes_a_search(name, text, save):
         ("a.jsonl", '"cats"\n{"title": "x"}', 'line 2: this object has no "url"'),
         ("a.jsonl", '{"queries": ["cats"]}', "line 1: .*--request"),
         ("a.txt", "\n".join(f"q{n}" for n in range(1001)), "line 1001: .* at most 1,000 queries"),
+        ("a.xls", "\n<HTML><table>".encode("utf-16"), "is RTF, HTML or XML"),
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an old .xls"),
         ("a.xlsx", workbook([["url"], [A]])[:900], "is damaged"),
         ("a.xlsx", workbook([["query"], [date(2026, 9, 11)]]), "row 2: the spreadsheet turned"),

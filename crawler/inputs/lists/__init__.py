@@ -7,21 +7,20 @@ from pathlib import Path
 
 from crawler.errors import InvalidInputError
 from crawler.inputs.given import GivenFile, read_given
-from crawler.inputs.lists.delimited import read_delimited
-from crawler.inputs.lists.json_lines import is_json, read_json_lines
 from crawler.inputs.lists.layout import ListColumns, header_index, layout_of
 from crawler.inputs.lists.rows import RULE, Row, Sheet, quoted
+from crawler.inputs.lists.text import read_text
 from crawler.inputs.lists.vocabulary import Role, is_certain, names_platforms, platforms_in
 from crawler.models.requests import LONGEST_PHRASE, MOST_PHRASES, MOST_URLS
 from crawler.util.text import one_line, redact
 from crawler.util.urls import clean_url, looks_like_url
 
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old .xls file, or a workbook with a password",
-    b"%PDF-": "a PDF",
-    b"\x1f\x8b": "compressed",
+    rb"\xd0\xcf\x11\xe0": "an old .xls file, or a workbook with a password",
+    rb"%PDF-": "a PDF",
+    rb"\x1f\x8b": "compressed",
+    rb"(?i)[\s\xef\xbb\xbf\xfe\xff]*(\{\\rtf|<\?xml|<html|<!doctype|<table)": "RTF, HTML or XML",
 }
-_MARKUP = ("{\\rtf", "<?xml", "<html", "<!doctype", "<table")
 _FILE_NAME_AT_END = re.compile(r"\.\w{2,4}([?#]\S*)?$")
 _TOTAL = re.compile(r"(?i)(grand |sub)?totals?(:.*| \d+)?")
 
@@ -102,18 +101,9 @@ def _sheets(file: GivenFile, notes: list[str]) -> list[Sheet]:
 
         return _sheets_with_lists(read_workbook(file, notes), notes)
     for start, kind in _OTHER_FORMATS.items():
-        if file.data.startswith(start):
-            raise _unreadable(file, kind)
-    text = file.text()
-    if text.lstrip()[:10].lower().startswith(_MARKUP):
-        raise _unreadable(file, "RTF, HTML or XML")
-    if is_json(file, text):
-        return [read_json_lines(file, text)]
-    return [read_delimited(file, text, notes)]
-
-
-def _unreadable(file: GivenFile, kind: str) -> InvalidInputError:
-    return InvalidInputError(f"{file.name} is {kind}; save the list as plain text, CSV or xlsx.")
+        if re.match(start, file.data[:4096].replace(b"\0", b"")):  # UTF-16 has the zeros
+            raise InvalidInputError(f"{file.name} is {kind}; save it as plain text, CSV or xlsx.")
+    return [read_text(file, notes)]
 
 
 def _sheets_with_lists(sheets: list[Sheet], notes: list[str]) -> list[Sheet]:

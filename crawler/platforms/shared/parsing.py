@@ -23,6 +23,14 @@ def moment(value: Any) -> datetime | None:
         return None
 
 
+def seconds(duration: Any) -> float | None:
+    """Read seconds, H:M:S or an ISO 8601 duration."""
+    from yt_dlp.utils import parse_duration  # late, since every start-up loads the platforms
+
+    length_s: float | None = parse_duration(duration)
+    return length_s
+
+
 def dig(value: Any, *path: str | int) -> Any:
     """Follow keys and indexes; None where the path ends early."""
     for step in path:

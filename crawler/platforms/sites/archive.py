@@ -16,7 +16,13 @@ from crawler.models.plans import Criteria
 from crawler.platforms.base import Info, Platform, Web
 from crawler.platforms.refusals import needs_credentials, site_error, throttled, unavailable
 from crawler.platforms.shared.ordering import ordered
-from crawler.platforms.shared.parsing import candidates, dig, moment, without_needless_originals
+from crawler.platforms.shared.parsing import (
+    candidates,
+    dig,
+    moment,
+    seconds,
+    without_needless_originals,
+)
 from crawler.storage.folders import VIDEO_SUFFIXES
 from crawler.util.urls import host_of
 
@@ -143,8 +149,6 @@ def _raise_refusal(reply: Info) -> None:
 
 def videos_of(identifier: str, item: Info) -> dict[str, Candidate]:
     """The item's videos, by file name less its ending: one film is often there in many formats."""
-    from yt_dlp.utils import parse_duration
-
     files: dict[str, Info] = {}
     for file in sorted(item.get("files") or [], key=lambda file: _in_counting_order(file["name"])):
         is_copy = file.get("source") == "derivative"
@@ -155,7 +159,7 @@ def videos_of(identifier: str, item: Info) -> dict[str, Candidate]:
             )
     videos: dict[str, Candidate] = {}
     for stem, file in files.items():
-        fields = described(item["metadata"]) | {"duration_s": parse_duration(file.get("length"))}
+        fields = described(item["metadata"]) | {"duration_s": seconds(file.get("length"))}
         if len(files) > 1:
             fields["title"] = f"{fields['title'] or identifier}: {file.get('title') or stem}"
         name = file["name"] if videos else ""

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Info, Web
-from crawler.platforms.shared.linking import LinkingPlatform
 from crawler.platforms.shared.ordering import ordered_in_windows
 from crawler.platforms.shared.parsing import candidates, details_of, dig
 from crawler.platforms.shared.site_ids import (
+    LinkingPlatform,
     id_of_player,
     is_from_address,
     is_plain_player,

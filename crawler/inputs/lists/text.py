@@ -1,11 +1,13 @@
-"""Reads plain lines, CSV and TSV. A comma separates cells only where something shows it does."""
+"""Reads plain lines, CSV, TSV and JSON."""
 
 import csv
 import io
 import re
+from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
-from crawler.inputs.given import GivenFile
+from crawler.inputs.given import GivenFile, json_values
 from crawler.inputs.lists.rows import Row, Sheet, tidy
 from crawler.inputs.lists.vocabulary import heads_targets, is_certain, names_platforms, role_of
 from crawler.util.urls import looks_like_url
@@ -18,8 +20,14 @@ _SAMPLE_LINES = 200
 _NO_DELIMITER = "\x1f"  # in a table of one column, a comma is part of the cell
 _ALSO_WORDS = ("web", "feed", "archive", "commons")
 
+_JSON_START = re.compile(r"""\s*(\{\s*["']|\[\s*["{])""")
 
-def read_delimited(file: GivenFile, text: str, notes: list[str]) -> Sheet:
+
+def read_text(file: GivenFile, notes: list[str]) -> Sheet:
+    """A comma separates cells only where something shows that it does."""
+    text = file.text()
+    if file.suffix in (".jsonl", ".ndjson", ".json") or _JSON_START.match(text):
+        return _json(file, text)
     if stated := _SEPARATOR_LINE.match(text):
         return _split(file, "\n" * stated[0].count("\n") + text[stated.end() :], stated[1])
     lines = (line for line in io.StringIO(text) if line.strip() and not line.startswith("# "))
@@ -125,3 +133,42 @@ def _split(file: GivenFile, text: str, mark: str) -> Sheet:
             number, 'a quoted cell does not end where it should; write a quote inside one as ""'
         ) from None
     return sheet
+
+
+def _json(file: GivenFile, text: str) -> Sheet:
+    """JSON Lines, or one array, as a table whose headings are the keys."""
+    sheet = Sheet(file.name, is_keyed=True)
+    headings: dict[str, int] = {}
+    for number, entry in _entries(file, text, sheet):
+        row = Row(number, [])
+        fields = entry if isinstance(entry, dict) else {"url or query": entry}
+        if not any(map(heads_targets, fields)):
+            raise sheet.problem(row, 'this object has no "url" or "query"')
+        for key, value in fields.items():
+            if role_of(key) in (None, "other"):
+                continue
+            column = headings.setdefault(key, len(headings))
+            row.cells += [""] * (len(headings) - len(row.cells))
+            is_names = isinstance(value, list) and all(isinstance(name, str) for name in value)
+            if is_names and role_of(key) == "platform":
+                value = ",".join(value)
+            if isinstance(value, bool | list | dict):
+                row.faults[column] = (
+                    f'"{key}" should be one text; a whole request goes to --request'
+                )
+            row.cells[column] = "" if value is None else str(value)
+        sheet.add(row)
+    if sheet.rows:
+        sheet.rows.insert(0, Row(sheet.rows[0].number, list(headings)))
+    return sheet
+
+
+def _entries(file: GivenFile, text: str, sheet: Sheet) -> Iterator[tuple[int, Any]]:
+    for line, value in json_values(file, re.sub(r"(?m)^# .*", "", text)):
+        if not isinstance(value, list):
+            yield line, value
+        elif sheet.rows:
+            raise file.problem(line, "this is an array; give one object or text per line")
+        else:
+            sheet.unit = "entry"
+            yield from enumerate(value, 1)

@@ -4,8 +4,9 @@ import html
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urljoin
 from xml.sax import SAXException
@@ -16,11 +17,9 @@ from crawler.models.licenses import UNKNOWN, spdx_id
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Page, Web
 from crawler.platforms.refusals import site_error
-from crawler.platforms.shared.linking import LinkingPlatform
 from crawler.platforms.shared.ordering import ordered
-from crawler.platforms.shared.parsing import candidates, dig
-from crawler.platforms.shared.site_ids import is_from_address, video_id_at
-from crawler.platforms.sites.feed.dates import puts_day_first, read_date
+from crawler.platforms.shared.parsing import candidates, dig, moment, seconds
+from crawler.platforms.shared.site_ids import LinkingPlatform, is_from_address, video_id_at
 from crawler.storage.folders import VIDEO_SUFFIXES
 from crawler.util.credentials import without_credentials
 from crawler.util.urls import authority_of, clean_url, digest, file_name, url_id
@@ -30,9 +29,15 @@ _ROOT_ELEMENT = re.compile(
 )
 _STREAM_SUFFIXES = (".m3u8", ".mpd")
 _STREAM_TYPES = ("mpegurl", "dash+xml")
-
 # These come with a token, and change with it.
 _EXPIRY = re.compile(r"(?i)(?<=[?&])(e|exp|expir\w+|ts|timestamp|nonce)=[^&#]*")
+_NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
+_ZONE_HOURS = {
+    "UT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2, "EET": 2,
+    "EEST": 3, "MSK": 3, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11,
+    "NZST": 12, "NZDT": 13, "AST": -4, "ADT": -3, "EST": -5, "EDT": -4, "ET": -5, "CST": -6,
+    "CDT": -5, "CT": -6, "MST": -7, "MDT": -6, "MT": -7, "PST": -8, "PDT": -7, "PT": -8,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -118,7 +123,7 @@ def _videos_in(
         title=_plain_text(entry.get("title_detail")),
         creator=entry.get("author") or feed.get("author") or _plain_text(feed.get("title_detail")),
         license_text=_license(entry) or _license(feed),
-        duration_s=_seconds(media.get("duration") or entry.get("itunes_duration")),
+        duration_s=seconds(media.get("duration") or entry.get("itunes_duration")),
         view_count=dig(entry, "media_statistics", "views"),
         published_at=next(filter(None, dates), None),
     )
@@ -188,15 +193,6 @@ def _license(element: Any) -> str | None:
     return min(texts, key=lambda text: spdx_id(text) == UNKNOWN, default=None)
 
 
-def _seconds(duration: Any) -> float | None:
-    """Read seconds, M:S or H:M:S."""
-    try:
-        parts = reversed(str(duration).split(":", 2))
-        return float(sum(float(part) * 60**power for power, part in enumerate(parts)))
-    except ValueError:
-        return None
-
-
 def keyed(videos: list[Candidate], feed_url: str) -> Iterator[Candidate]:
     """Key entries, since neither guid nor address can be trusted. `guid` arrives as spelled."""
     feed = _lasting_id(feed_url)
@@ -235,3 +231,48 @@ def current(videos: list[Candidate], taken: set[str]) -> list[Candidate]:
 
 def _lasting_id(url: str) -> str:
     return url_id(_EXPIRY.sub("", without_credentials(url)))
+
+
+def puts_day_first(dates: Iterable[str]) -> bool | None:
+    """What a feed's dates such as 25/03/2026 say about its 01/02/2026; None if nothing."""
+    pairs = [(int(n[1]), int(n[3])) for text in dates if (n := _NUMERIC.search(text[:100]))]
+    orders = {first > 12 for first, second in pairs if max(first, second) > 12}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def read_date(text: str, *, day_first: bool | None = None) -> datetime | None:
+    """Feeds often spell dates by hand. One in doubt is no date, and one with no zone is UTC."""
+    from dateutil import parser  # late, since every start-up loads the platforms
+
+    text = " ".join(text.split())
+    if len(text) > 100:
+        return None
+    if re.fullmatch(r"[0-9]{9,10}([0-9]{3})?", text):
+        return moment(int(text) / (1000 if len(text) > 10 else 1))
+    if exact := moment(text):
+        return exact
+    if numeric := _NUMERIC.search(text):
+        first, second = int(numeric[1]), int(numeric[3])
+        if max(first, second) > 12 or first == second:
+            day_first = first > 12
+        elif numeric[2] == ".":
+            day_first = True
+        elif day_first is None:
+            return None
+    # dateutil would read GMT+2 the POSIX way, as two hours west.
+    text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)|\(.*\)$", "", text)
+    try:
+        # Two different defaults show whether the text itself gave year, month and day.
+        one, other = (
+            parser.parse(
+                text, default=default, dayfirst=bool(numeric and day_first), tzinfos=_offset_s
+            )
+            for default in (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
+        )
+        return moment(one.isoformat()) if one == other else None
+    except (ValueError, ArithmeticError):
+        return None
+
+
+def _offset_s(name: str | None, offset_s: int | None) -> int:
+    return offset_s if offset_s is not None else _ZONE_HOURS.get(name or "", 0) * 3600
