@@ -14,7 +14,7 @@ from typing import Any
 
 from crawler.errors import PermanentError
 from crawler.platforms.refusals import needs_credentials
-from crawler.util.decoding import decode
+from crawler.util.decoding import UndecodableError, decode
 
 _LARGEST_FILE = 16 * 2**20
 _DOMAIN = r"[\w.:\[\]-]+"
@@ -71,7 +71,10 @@ def _text_of(file: Path) -> str:
         raise _unusable(file, f"cannot be read ({error.strerror})") from None
     if len(content) > _LARGEST_FILE:
         raise _unusable(file, "is far too large")
-    return decode(content)
+    try:
+        return decode(content)
+    except UndecodableError as error:
+        raise _unusable(file, f"is not UTF-8 on line {error.line}; save it as UTF-8") from None
 
 
 def _from_lines(file: Path, text: str) -> list[Cookie]:
@@ -82,17 +85,10 @@ def _from_lines(file: Path, text: str) -> list[Cookie]:
             continue
         if not (found := _LINE.fullmatch(line)):
             raise _unusable(file, f"has something other than a cookie on line {number}")
-        cookies.append(
-            Cookie(
-                domain=found["domain"],
-                subdomains=found["subdomains"].upper() == "TRUE",
-                path=found["path"],
-                secure=found["secure"].upper() == "TRUE",
-                expires=max(int(found["expires"] or 0), 0),
-                name=found["name"],
-                value=(found["value"] or "").strip(),
-            )
-        )
+        domain, subdomains, path, secure, expires, name, value = found.groups("")
+        is_wide, is_secure = subdomains.upper() == "TRUE", secure.upper() == "TRUE"
+        expiry = max(int(expires or 0), 0)
+        cookies.append(Cookie(domain, is_wide, path, is_secure, expiry, name, value.strip()))
     return cookies
 
 

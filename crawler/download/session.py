@@ -1,5 +1,6 @@
 """One child's access to the network. Everything goes through yt-dlp's HTTP stack."""
 
+import logging
 import os
 import warnings
 from collections.abc import Callable, Container, Iterator, Mapping
@@ -13,29 +14,20 @@ from yt_dlp.networking.exceptions import HTTPError
 from yt_dlp.utils import PlaylistEntries, YoutubeDLError
 from yt_dlp.utils.networking import select_proxy
 
-from crawler.download.challenges import is_bot_check
-from crawler.download.classify import bot_check, classify_after
+from crawler.download.classify import bot_check, classify_after, is_bot_check
 from crawler.download.cookies import private_copy
-from crawler.download.extractors import GENERIC, extractor_for, extractors
 from crawler.download.guard import AddressGuard
 from crawler.download.network import USER_AGENT, GuardedYoutubeDL, certificate_options, read_up_to
 from crawler.errors import PermanentError
 from crawler.platforms.base import Info, Page
 from crawler.platforms.refusals import unavailable
+from crawler.platforms.ytdlp_private import GENERIC, extractor_for, extractors
 from crawler.settings import Settings
 
 _MOST_HOPS = 8
 
 
-class _Silence:
-    """yt-dlp raises its errors, so nothing that it prints is needed."""
-
-    def debug(self, message: str) -> None: ...
-
-    warning = error = debug
-
-
-class Session:
+class WebSession:
     """Implements `Web`."""
 
     def __init__(
@@ -172,7 +164,7 @@ def _options(settings: Settings, platform: str) -> dict[str, Any]:
     own = settings.on(platform)
     return {
         "cookiefile": own.cookies_file and private_copy(own.cookies_file),
-        "logger": _Silence(),
+        "logger": logging.Logger("yt-dlp", logging.CRITICAL),  # it raises what matters
         "quiet": True,
         "noprogress": True,
         "color": "no_color",

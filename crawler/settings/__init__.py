@@ -17,16 +17,9 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from pydantic_settings import (
-    BaseSettings,
-    EnvSettingsSource,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-    SettingsError,
-)
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from crawler.errors import InvalidInputError
-from crawler.settings.env_file import read_env_file
 from crawler.settings.signing_key import signing_key
 from crawler.util.text import first_problem, redact
 
@@ -35,7 +28,6 @@ Seconds = Annotated[float, Field(ge=0, le=30 * 86_400)]
 
 _SUBMITTERS = {"num_videos"}  # resolved at submission, and so no concern of a worker
 _SERVERS = {"api_token", "api_source_dirs", "max_upload_mb"}
-_SAVED = "saved_variables"  # carries what `.env` holds to the source that interprets it
 _PAIRS = (
     ("tiktok_client_key", "tiktok_client_secret"),
     ("instagram_access_token", "instagram_user_id"),
@@ -61,6 +53,13 @@ def _bucket_or_folder(url: str) -> str:
     return url
 
 
+def _absolute_folder(path: Path) -> Path:
+    path = path.expanduser().resolve()
+    if path.exists() and not path.is_dir():
+        raise ValueError(f"should be a folder, but {path} is a file")
+    return path
+
+
 def _one_word(secret: str) -> str:
     if not re.fullmatch(r"[!-~]+", secret):
         raise ValueError("should hold no spaces, line breaks or special letters; paste it again")
@@ -78,6 +77,7 @@ DatabaseUrl = Annotated[str, _starting_with("postgresql", "postgres", has_one_ho
 RedisUrl = Annotated[str, _starting_with("redis", "rediss", "unix")]
 StorageUrl = Annotated[str, _starting_with("s3", "file"), AfterValidator(_bucket_or_folder)]
 File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Folder = Annotated[Path, AfterValidator(_absolute_folder)]
 Secret = Annotated[str, AfterValidator(_one_word)]
 SigningSecret = Annotated[str, AfterValidator(_usable_for_signing)]
 HourlyLimit = Annotated[int, Field(ge=0, le=1_000_000)]
@@ -100,16 +100,19 @@ class Settings(BaseSettings):
     """Each field is the environment variable of the same name in capitals."""
 
     model_config = SettingsConfigDict(
+        dotenv_filtering="only_existing",  # other tools share the file
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         env_nested_delimiter="__",
-        extra="ignore",
+        extra="forbid",
         frozen=True,
         hide_input_in_errors=True,
         str_strip_whitespace=True,
     )
 
-    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("framecrawl"))
-    video_dir: Path | None = None
+    data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path("framecrawl"))
+    video_dir: Folder | None = None
     storage_url: StorageUrl | None = None
     aws_endpoint_url: str | None = Field(default=None, repr=False)
     aws_access_key_id: str | None = Field(default=None, repr=False)
@@ -117,7 +120,7 @@ class Settings(BaseSettings):
     database_url: DatabaseUrl | None = Field(default=None, repr=False)
     redis_url: RedisUrl | None = Field(default=None, repr=False)
     server_binaries: Literal["auto", "download"] = "auto"
-    server_cache_dir: Path | None = None
+    server_cache_dir: Folder | None = None
 
     num_videos: Count | None = None
     num_parallel_downloads: Count = 3
@@ -159,43 +162,6 @@ class Settings(BaseSettings):
 
     log_level: Literal["DEBUG", "INFO", "WARN", "ERROR"] = "INFO"
 
-    def __init__(self, _env_file: Path | str | None = ".env", **values: Any) -> None:
-        # Not `extra="forbid"`, which would also refuse the entry that is added below.
-        if unknown := sorted(values.keys() - type(self).model_fields.keys()):
-            raise ValidationError.from_exception_data(
-                "Settings",
-                [{"type": "extra_forbidden", "loc": (name,), "input": None} for name in unknown],
-                hide_input=True,
-            )
-        # The library's own reader knows one encoding, and skips the lines it cannot parse.
-        values[_SAVED] = (
-            read_env_file(Path(_env_file), type(self).model_fields) if _env_file else {}
-        )
-        super().__init__(**values)
-
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        saved = EnvSettingsSource(settings_cls)
-        saved.env_vars = init_settings().get(_SAVED, {})
-        return init_settings, env_settings, saved
-
-    @field_validator("data_dir", "video_dir", "server_cache_dir")
-    @classmethod
-    def _absolute_folder(cls, path: Path | None) -> Path | None:
-        if path is None:
-            return None
-        path = path.expanduser().resolve()
-        if path.exists() and not path.is_dir():
-            raise ValueError(f"should be a folder, but {path} is a file")
-        return path
-
     @field_validator("allow_private_hosts")
     @classmethod
     def _hosts_or_networks(cls, entries: str) -> str:
@@ -215,14 +181,10 @@ class Settings(BaseSettings):
         return str(level).strip().upper().replace("WARNING", "WARN")
 
     @model_validator(mode="after")
-    def _delays_in_order(self) -> Self:
+    def _consistent(self) -> Self:
         both_given = {"crawl_delay_min_s", "crawl_delay_max_s"} <= self.model_fields_set
         if both_given and self.crawl_delay_min_s > self.crawl_delay_max_s:
             raise ValueError("keep CRAWL_DELAY_MIN_S at or below CRAWL_DELAY_MAX_S")
-        return self
-
-    @model_validator(mode="after")
-    def _both_or_neither(self) -> Self:
         for first, second in _PAIRS:
             if (getattr(self, first) is None) != (getattr(self, second) is None):
                 raise ValueError(f"set both {first.upper()} and {second.upper()}, or neither")
@@ -282,5 +244,7 @@ def load_settings(**overrides: Any) -> Settings:
         raise InvalidInputError(
             "Invalid setting PER_PLATFORM: write it like PER_PLATFORM__YOUTUBE__PROXY=…"
         ) from None
+    except UnicodeDecodeError:
+        raise InvalidInputError(".env is not UTF-8; save the file as UTF-8.") from None
     except OSError as error:
-        raise InvalidInputError(f"Cannot reach a folder that a setting names: {error}.") from None
+        raise InvalidInputError(f"Cannot reach .env or a setting's folder: {error}.") from None
