@@ -14,7 +14,7 @@ if TYPE_CHECKING:
         PermanentError,
         ServiceUnavailableError,
     )
-    from crawler.media.keyframes.standalone import extract_keyframes
+    from crawler.media.keyframes.extract import extract_keyframes
     from crawler.models.catalog import (
         CatalogVideo,
         Collection,

@@ -10,8 +10,8 @@ from crawler import extract_keyframes
 from crawler.media.keyframes.measure import Measures
 from crawler.media.keyframes.selection import shortlist, survey
 from crawler.media.keyframes.selection.candidate import Candidate
-from crawler.media.keyframes.selection.fetch import Fetcher
-from crawler.media.keyframes.selection.merit import ranked
+from crawler.media.keyframes.selection.choose import ranked
+from crawler.media.keyframes.selection.shortlist import Fetcher
 from crawler.media.video.decode import Address
 from crawler.models.keyframes import KeyframeOptions
 from tests.support.clips import FPS, flat, scene, shot, write_clip

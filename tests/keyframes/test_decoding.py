@@ -10,8 +10,8 @@ from crawler import extract_keyframes
 from crawler.errors import PermanentError
 from crawler.media.keyframes.measure import Sampler
 from crawler.media.keyframes.selection.candidate import Candidate
-from crawler.media.keyframes.selection.fetch import Fetcher
-from crawler.media.video import limits, skipping
+from crawler.media.keyframes.selection.shortlist import Fetcher
+from crawler.media.video import container, skipping
 from crawler.media.video.container import open_video
 from crawler.media.video.decode import Address, Decoder
 from crawler.models.keyframes import KeyframeOptions
@@ -124,7 +124,7 @@ def test_damage_lasts_until_the_next_keyframe(tmp_path):
 
 
 def test_a_video_is_refused_once_it_runs_past_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_DURATION_S", 1)
+    monkeypatch.setattr(container, "MAX_DURATION_S", 1)
     # A raw stream claims no duration.
     clip = write_clip(tmp_path / "clip.h264", shot(1, 50))
 

@@ -8,7 +8,7 @@ import pytest
 
 from crawler import extract_keyframes
 from crawler.errors import PermanentError
-from crawler.media.keyframes.output.validate import validate_stills
+from crawler.media.keyframes.output.stills import validate_stills
 from crawler.media.video.probe import probe_video
 
 FOOTAGE = Path(os.environ["FOOTAGE_DIR"]) if os.environ.get("FOOTAGE_DIR") else None

@@ -8,7 +8,7 @@ import pytest
 
 from crawler import extract_keyframes
 from crawler.errors import TransientError
-from crawler.media.keyframes.output.validate import validate_stills
+from crawler.media.keyframes.output.stills import validate_stills
 from crawler.models.keyframes import KeyframeOptions
 from tests.support.clips import FPS, flat, scene, shot, write_clip
 

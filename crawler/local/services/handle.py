@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Self
 
 from crawler.errors import DatabaseUnwritableError, ServiceUnavailableError
 from crawler.local.services.binaries import Binaries
-from crawler.local.services.cluster import prepare_cluster
 from crawler.local.services.control import Message, ask
 from crawler.local.services.layout import POSTGRES, REDIS, SUPERVISOR, Layout
 from crawler.local.services.locks import FileLock
@@ -22,7 +21,7 @@ from crawler.local.services.processes import (
 )
 from crawler.local.services.reserve import is_disk_full, keep_reserve
 from crawler.local.services.server_process import wait_for_leftovers
-from crawler.local.services.servers import SERVERS
+from crawler.local.services.servers import SERVERS, prepare_cluster
 
 if TYPE_CHECKING:  # the supervisor imports this package too, and has no use for pydantic
     from crawler.settings import Settings

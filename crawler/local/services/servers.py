@@ -1,6 +1,9 @@
-"""How each server is started, known to be ready, and stopped."""
+"""How each server is set up, started, known to be ready, and stopped."""
 
+import os
+import shutil
 import socket
+import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -9,13 +12,23 @@ from pathlib import Path
 from signal import SIGINT, SIGKILL, SIGQUIT, Signals
 from typing import Any, ClassVar
 
+from crawler.errors import ServiceUnavailableError
 from crawler.local.services.account import (
     OWN_DESCRIPTORS,
     lend_folder,
     postgres_account,
     spawn_options,
 )
-from crawler.local.services.layout import DATABASE_PORT, POSTGRES, REDIS, RUNTIME_PREFIX, Layout
+from crawler.local.services.binaries import Binaries
+from crawler.local.services.layout import (
+    DATABASE_PORT,
+    DATABASE_USER,
+    POSTGRES,
+    REDIS,
+    RUNTIME_PREFIX,
+    Layout,
+)
+from crawler.local.services.locks import FileLock
 
 
 @dataclass(frozen=True)
@@ -118,3 +131,63 @@ class Redis(Server):
 
 
 SERVERS: dict[str, type[Server]] = {POSTGRES: Postgres, REDIS: Redis}
+
+
+def prepare_cluster(layout: Layout, binaries: Binaries) -> Path:
+    """Create any missing data directory, whole or not at all; return a `postgres` to open it."""
+    with FileLock(layout.lock("initdb")) as lock:
+        lock.acquire()
+        major = _data_version(layout)
+        program = binaries.postgres(major)
+        if major is None:
+            _initdb(layout, program.with_name("initdb"), lock)
+        return program
+
+
+def _data_version(layout: Layout) -> int | None:
+    if not layout.cluster_dir.exists():
+        return None
+    try:
+        return int((layout.cluster_dir / "PG_VERSION").read_text())
+    except (OSError, ValueError):
+        raise ServiceUnavailableError(
+            f"The database in {layout.cluster_dir} has no readable PG_VERSION; "
+            "restore that folder from a backup, or remove it to start empty."
+        ) from None
+
+
+def _initdb(layout: Layout, initdb: Path, lock: FileLock) -> None:
+    account = postgres_account()
+    draft = layout.postgres_home / "draft"
+    with lend_folder(layout.postgres_home, account) as (fd, home), layout.open_log(POSTGRES) as log:
+        # Byte order survives C library upgrades; a UTF-8 ctype lets lower() see beyond ASCII.
+        for ctype in ("C.UTF-8", "en_US.UTF-8", "C"):
+            shutil.rmtree(draft, ignore_errors=True)
+            command = [
+                str(initdb),
+                f"--pgdata={home / draft.name}",
+                f"--username={DATABASE_USER}",
+                "--auth-local=trust",  # the socket's folder admits only this user
+                "--auth-host=reject",
+                "--encoding=UTF8",
+                "--locale=C",
+                f"--lc-ctype={ctype}",
+            ]
+            status = subprocess.call(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                pass_fds=[fd, lock.fd],
+                **spawn_options(account),
+            )
+            if status == 0:
+                draft.rename(layout.cluster_dir)
+                os.fsync(fd)
+                return
+            if "locale" not in layout.complaint(POSTGRES):
+                break
+    raise ServiceUnavailableError(
+        f"Could not create the database ({layout.complaint(POSTGRES)}); fix that, or set "
+        f"SERVER_BINARIES=download or DATABASE_URL (log: {layout.log(POSTGRES)})."
+    )

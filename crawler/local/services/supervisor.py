@@ -17,8 +17,7 @@ from crawler.errors import FramecrawlError
 from crawler.local.services.control import Message, receive, send
 from crawler.local.services.layout import SUPERVISOR, Layout
 from crawler.local.services.locks import FileLock
-from crawler.local.services.relay import Relay
-from crawler.local.services.server_process import ServerProcess
+from crawler.local.services.server_process import Relay, ServerProcess
 from crawler.local.services.servers import SERVERS
 from crawler.util.logs.files import keep_current
 

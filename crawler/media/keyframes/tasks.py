@@ -4,10 +4,10 @@ import importlib
 from pathlib import Path
 from typing import Any
 
+from crawler.media.keyframes.extract import draft_run
 from crawler.media.keyframes.extract import extract as extract_file
-from crawler.media.keyframes.output.validate import validate_stills
+from crawler.media.keyframes.output.stills import validate_stills
 from crawler.media.keyframes.recognize import shows_stills
-from crawler.media.keyframes.standalone import draft_run
 from crawler.models.keyframes import parse_keyframe_options
 from crawler.util.processes.link import Link, Task
 

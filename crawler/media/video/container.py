@@ -14,12 +14,6 @@ from av.video.stream import VideoStream
 
 from crawler.errors import PermanentError
 from crawler.media.video.clock import Clock
-from crawler.media.video.limits import (
-    MAX_DURATION_S,
-    MAX_PIXELS,
-    require_short_enough,
-    require_small_enough,
-)
 
 # Self-contained formats only: playlists and scripts (hls, dash, concat, sdp) name other inputs.
 VIDEO_FORMATS = (
@@ -30,6 +24,10 @@ VIDEO_FORMATS = (
 AUDIO_FORMATS = "mp3,aac,ac3,eac3,flac,wav,w64,aiff,caf,amr,ape,wv"
 
 NOT_FOOTAGE = Disposition.attached_pic | Disposition.timed_thumbnails
+
+MAX_PIXELS = 8192 * 4352  # 8K, with the padding that decoders add
+MAX_DURATION_H = 12
+MAX_DURATION_S = MAX_DURATION_H * 3600
 
 
 @dataclass(frozen=True)
@@ -126,3 +124,20 @@ def _main_stream(file: Path, container: InputContainer) -> VideoStream:
     stream = max(decodable, key=lambda s: s.width * s.height)
     require_small_enough(file, stream.width, stream.height)
     return stream
+
+
+def require_small_enough(file: Path, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise PermanentError(
+            f"{file} is {width}x{height}, over the limit of 8K "
+            f"({MAX_PIXELS // 10**6} megapixels); scale it down first.",
+            error_type="video_too_large",
+        )
+
+
+def require_short_enough(file: Path, time_s: float) -> None:
+    if time_s > MAX_DURATION_S:
+        raise PermanentError(
+            f"{file} runs for over the limit of {MAX_DURATION_H} hours; split it first.",
+            error_type="video_too_long",
+        )

@@ -1,12 +1,13 @@
-"""Crops, measures, encodes and writes stills."""
+"""Crops, measures, encodes and writes stills, and checks them once they are on disk."""
 
 import os
 from pathlib import Path
 
 import cv2
+import numpy as np
 from av.video.frame import VideoFrame
 
-from crawler.errors import PermanentError
+from crawler.errors import PermanentError, TransientError
 from crawler.media.keyframes import SHEET_NAME
 from crawler.media.keyframes.arrays import Image
 from crawler.media.keyframes.bars import Box, content_box, crop
@@ -14,10 +15,12 @@ from crawler.media.keyframes.output.describe import describe
 from crawler.media.keyframes.output.render import render, resize
 from crawler.media.keyframes.output.sheet import ContactSheet
 from crawler.media.video.geometry import Geometry
-from crawler.models.keyframes import Keyframe, KeyframeOptions
+from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions
 
 QUALITY_FLAGS = {".jpg": cv2.IMWRITE_JPEG_QUALITY, ".webp": cv2.IMWRITE_WEBP_QUALITY}
 SHEET_QUALITY = 88
+
+JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 
 
 class StillWriter:
@@ -95,3 +98,30 @@ def _encode(image: Image, suffix: str, quality: int) -> bytes:
             error_type="still_too_large",
         )
     return data.tobytes()
+
+
+def validate_stills(extraction: Extraction) -> None:
+    """Raise `TransientError` unless every still exists, decodes and has its stated size."""
+    for keyframe in extraction.keyframes:
+        if fault := _fault(keyframe):
+            raise TransientError(
+                f"The still {keyframe.path} {fault}; extract the video again.",
+                error_type="invalid_still",
+            )
+
+
+def _fault(keyframe: Keyframe) -> str | None:
+    try:
+        data = Path(keyframe.path).read_bytes()
+    except OSError as error:
+        return f"cannot be read ({error.strerror})"
+    # A JPEG decoder may fill in a missing end with grey and report success.
+    if not data or (data.startswith(JPEG_START) and not data.endswith(JPEG_END)):
+        return "is incomplete"
+    image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE)
+    if image is None:
+        return "does not decode"
+    height, width = image.shape
+    if (width, height) != (keyframe.width, keyframe.height):
+        return f"is {width}x{height} instead of {keyframe.width}x{keyframe.height}"
+    return None

@@ -1,16 +1,22 @@
-"""Holds on to the frames most likely to become stills, which saves decoding them again.
+"""Holds on to the frames most likely to become stills, and decodes any other again if it wins.
 
 Shots are known only some seconds later, so the video is divided at every sudden change, and
 in between at intervals, and the sharpest frame of each stretch is kept.
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
 
 import cv2
 from av.video.frame import VideoFrame
 
+from crawler.errors import TransientError
+from crawler.media.keyframes.measure import Sampler
 from crawler.media.keyframes.selection.candidate import Candidate
+from crawler.media.video.container import open_video
+from crawler.media.video.decode import REORDER_LIMIT, Decoder, Picture
 
 # For all frames in memory, of which decoding and saving need about `WORKING_FRAMES`. That leaves
 # 20 to hold at 1080p and 90 at 720p. Larger frames exceed it, or too few would be held to help.
@@ -85,3 +91,59 @@ class Shortlist:
         jumps = step > min(max(JUMP_LEVELS, JUMP_RATIO * max(self._steps)), SURE_JUMP_LEVELS)
         self._steps.append(step)
         return jumps
+
+
+class Fetcher:
+    """A second pass, opened only if it is needed. Frames must be asked for in order."""
+
+    def __init__(self, file: Path, *, every_s: float | None, threads: int) -> None:
+        self._file = file
+        self._every_s = every_s
+        self._threads = threads
+        self._stack = ExitStack()
+        self._sampler = Sampler()
+        self._decoder: Decoder | None = None
+        self._pictures: Iterator[tuple[int, Picture]] = iter(())
+        self._may_skip = True
+
+    def fetch(self, candidate: Candidate) -> VideoFrame:
+        if self._may_skip:
+            if frame := self._by_skipping(candidate):
+                return frame
+            self._may_skip = False
+            self._open()
+        return self._by_counting(candidate)
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def _open(self) -> Decoder:
+        self.close()
+        video = self._stack.enter_context(open_video(self._file, threads=self._threads))
+        self._decoder = Decoder(video, sparse=True, every_s=self._every_s)
+        self._pictures = enumerate(self._decoder.pictures())
+        return self._decoder
+
+    def _by_skipping(self, candidate: Candidate) -> VideoFrame | None:
+        """Decode from the frame's entry point, and return nothing if it comes out different.
+
+        That happens where a packet is wrongly marked as a keyframe, or a skipped one held settings.
+        """
+        (self._decoder or self._open()).skip_to(candidate.address)
+        for _, picture in self._pictures:
+            if picture.address.packet == candidate.address.packet:
+                checksum = self._sampler.sample(picture).measures.checksum
+                return picture.frame if checksum == candidate.measures.checksum else None
+            if picture.address.packet > candidate.address.packet + REORDER_LIMIT:
+                break
+        return None
+
+    def _by_counting(self, candidate: Candidate) -> VideoFrame:
+        """Repeat the first pass exactly."""
+        for index, picture in self._pictures:
+            if index == candidate.index:
+                return picture.frame
+        raise TransientError(
+            f"{self._file} changed while it was being read; try again once it is complete.",
+            error_type="file_changed",
+        )

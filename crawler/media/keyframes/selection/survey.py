@@ -11,8 +11,7 @@ from crawler.media.keyframes.fingerprints.printer import Printer
 from crawler.media.keyframes.measure import Sampler
 from crawler.media.keyframes.selection.candidate import Candidate
 from crawler.media.keyframes.selection.choose import Chooser, shot_of, spread
-from crawler.media.keyframes.selection.fetch import Fetcher
-from crawler.media.keyframes.selection.shortlist import Shortlist
+from crawler.media.keyframes.selection.shortlist import Fetcher, Shortlist
 from crawler.media.keyframes.shots.finder import ShotFinder, ShotSpan
 from crawler.media.video.clock import holds_tick
 from crawler.media.video.decode import Picture

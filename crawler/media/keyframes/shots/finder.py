@@ -5,12 +5,11 @@ from collections.abc import Callable
 
 from crawler.media.keyframes.measure import Sample
 from crawler.media.keyframes.shots.bursts import find_bursts
-from crawler.media.keyframes.shots.calm import calm_part
 from crawler.media.keyframes.shots.cuts import find_cuts
 from crawler.media.keyframes.shots.dissolves import find_dissolves
 from crawler.media.keyframes.shots.fades import find_fades
 from crawler.media.keyframes.shots.mosaics import find_mosaics
-from crawler.media.keyframes.shots.settle import ShotSpan, shots_between
+from crawler.media.keyframes.shots.settle import ShotSpan, calm_part, shots_between
 from crawler.media.keyframes.shots.window import Transition, Window
 from crawler.media.keyframes.shots.wipes import find_wipes
 

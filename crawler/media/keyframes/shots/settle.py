@@ -1,9 +1,11 @@
-"""Turns what the detectors found, overlaps and all, into shots."""
+"""Turns what the detectors found, overlaps and all, into shots and the part of each for stills."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+
+import numpy as np
 
 from crawler.media.keyframes.shots.window import Transition
 
@@ -18,6 +20,16 @@ GUARD_S, GUARD_SHARE = 0.2, 0.5
 CUT_GUARD_S = 0.03
 # However long the guards, together they take no more than this share of a shot.
 LARGEST_GUARD_SHARE = 0.8
+
+# A longer shot may show several things, and must stay open to a still of each.
+LONGEST_CALMED_S = 2.5
+# A shot is turbulent if some step is this large, and this many times its calmest.
+TURBULENT_STEP = 0.3
+TURBULENT_RATIO = 5.0
+# The calm part reaches as far as steps stay within this factor of the calmest, plus some noise.
+CALM_RATIO, CALM_NOISE = 1.5, 0.02
+# A frame is only as calm as the steps this many samples around it, since frames may repeat.
+REACH = 2
 
 
 @dataclass(frozen=True)
@@ -89,3 +101,21 @@ def _guard_s(transition: Transition, time_s: Sequence[float]) -> float:
 def _duration_s(transition: Transition, time_s: Sequence[float]) -> float:
     last = len(time_s) - 1
     return time_s[min(transition.stop, last)] - time_s[min(transition.start, last)]
+
+
+def calm_part(frames: range, time_s: Sequence[float], steps: Sequence[float]) -> range:
+    """Return `frames`, or only its calmest stretch if the rest is turbulent.
+
+    Turbulence in a short shot may hide an unknown effect.
+    """
+    if len(frames) <= 2 * REACH or time_s[frames[-1]] - time_s[frames[0]] > LONGEST_CALMED_S:
+        return frames
+    inner = np.pad(steps[frames.start + 1 : frames.stop], REACH, "edge")
+    unrest = np.lib.stride_tricks.sliding_window_view(inner, 2 * REACH).max(axis=1)
+    calmest = int(unrest.argmin())
+    if unrest.max() < max(TURBULENT_STEP, TURBULENT_RATIO * unrest[calmest]):
+        return frames
+    restless = np.flatnonzero(unrest > CALM_RATIO * unrest[calmest] + CALM_NOISE)
+    start = restless[restless < calmest].max(initial=-1) + 1
+    stop = restless[restless > calmest].min(initial=len(frames))
+    return frames[start:stop]

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
 
 from crawler.media.keyframes.arrays import Image, Series
 from crawler.media.keyframes.measure import Sample
-from crawler.media.keyframes.shots.band import crop_to_picture
-from crawler.media.keyframes.shots.motion import Aligner
 
 # Added to a frame's contrast before dividing by it, so that noise in a dark frame stays small.
 CONTRAST_FLOOR = 8.0
@@ -28,6 +27,20 @@ DETAIL_BLUR = (5, 5)
 # Samples may skip frames, so the frame period is read from the shorter gaps.
 FRAME_GAP_PERCENTILE = 10
 SHORTEST_GAP_S = 1e-3
+
+# Looking at this many frames, evenly spread, is enough to see what changes.
+LOOKS = 48
+# A line belongs to the surround if its typical pixel strays by less than this many levels...
+STILL_LEVELS = 1.0
+# ...while the liveliest line strays by this many. Less is a static camera, not a surround.
+LIVELY_LEVELS = 8.0
+# Anything narrower is a moving object or a ticker, not a picture.
+NARROWEST_SHARE = 0.25
+
+PATCH_SIZE, PATCH_STRIDE = 8, 4
+ITERATIONS = 8
+# Optical flow wants bytes, and normalized luma lies within about 2.5 of zero.
+BYTE_GAIN, BYTE_ZERO = 50, 128
 
 
 @dataclass(frozen=True, order=True)
@@ -135,3 +148,57 @@ def likeness(first: Image, second: Image) -> float:
     """The correlation of two planes: 1 for the same picture in any light, 0 for unrelated ones."""
     first, second = first - first.mean(), second - second.mean()
     return float(dots(first, second) / (np.sqrt(dots(first, first) * dots(second, second)) + 1))
+
+
+def crop_to_picture(thumbnails: Image) -> Image:
+    """Return the thumbnails at their own size, without bars or a static captioned card around."""
+    count, planes, height, width = thumbnails.shape
+    looks = thumbnails[:: max(1, count // LOOKS), 0].astype(np.float32)
+    strays = np.abs(looks - looks.mean(axis=0)).mean(axis=0)
+    rows = _lively(np.median(strays, axis=1))
+    columns = _lively(np.median(strays[rows], axis=0))
+    band = thumbnails[:, :, rows, columns]
+    if band.shape == thumbnails.shape:
+        return thumbnails
+    flat = band.reshape(count * planes, *band.shape[2:])
+    stretched = [cv2.resize(plane, (width, height)) for plane in flat]
+    return np.array(stretched).reshape(thumbnails.shape)
+
+
+def _lively(strays: Series) -> slice:
+    """The longest run of lines that change; a caption that changes is a shorter one."""
+    if strays.max() < LIVELY_LEVELS:
+        return slice(None)
+    edges = np.flatnonzero(np.diff(strays > STILL_LEVELS, prepend=False, append=False))
+    start, stop = max(edges.reshape(-1, 2).tolist(), key=lambda run: run[1] - run[0])
+    if stop - start < NARROWEST_SHARE * len(strays):
+        return slice(None)
+    # The line at a border is part surround.
+    return slice(start + (start > 0), stop - (stop < len(strays)))
+
+
+class Aligner:
+    """Compares normalized Y, U and V planes of one size through dense optical flow."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+        self._flow.setFinestScale(0)
+        self._flow.setPatchSize(PATCH_SIZE)
+        self._flow.setPatchStride(PATCH_STRIDE)
+        self._flow.setGradientDescentIterations(ITERATIONS)
+        self._grid = np.dstack(list(np.indices(shape, np.float32))[::-1])
+
+    def residual(self, source: Image, target: Image) -> Image:
+        """Return how far each pixel of `target` is from its match in `source`."""
+        # OpenCV takes `None` for an absent array, though its annotations do not say so.
+        absent: Any = None
+        positions = self._flow.calc(_bytes(target[0]), _bytes(source[0]), absent) + self._grid
+        moved = [
+            cv2.remap(plane, positions, absent, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            for plane in source
+        ]
+        return np.asarray(np.abs(np.array(moved) - target).sum(axis=0))
+
+
+def _bytes(plane: Image) -> Image:
+    return cv2.addWeighted(plane, BYTE_GAIN, plane, 0, BYTE_ZERO, dtype=cv2.CV_8U)
