@@ -11,7 +11,7 @@ import pytest
 
 from crawler import Settings
 from crawler.local.services import open_services
-from crawler.local.services.relay import Relay
+from crawler.local.services.server_process import Relay
 from crawler.util.logs import files as log_files
 from tests.support.stack import eventually
 
