@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from crawler.settings import Settings
 from crawler.storage.bucket import BucketStore
 from crawler.storage.folders import VIDEO_SUFFIXES
-from crawler.storage.mount import Mount, MountedShelf
+from crawler.storage.mount import Mount, MountedStore
 from crawler.storage.store import Store
 
 _OTHER_SUFFIX = ".video"
@@ -56,7 +56,7 @@ def _mount(settings: Settings) -> Mount | None:
 
 def _store(settings: Settings, mount: Mount | None, name: str, own_dir: Path | None) -> Store:
     if mount and not own_dir:
-        return MountedShelf(mount, name)
+        return MountedStore(mount, name)
     folder, setting = (own_dir, "VIDEO_DIR") if own_dir else (settings.data_dir / name, "DATA_DIR")
     if (url := settings.storage_url or "").startswith("s3://"):
         return BucketStore(f"{url.rstrip('/')}/{name}", folder, settings, setting=setting)

@@ -39,7 +39,7 @@ class Mount:
         elif not os.access(self.folder, os.W_OK):
             problem, remedy = "cannot be written to", "correct its permissions"
         else:
-            problem = "does not hold this library"
+            problem = "does not hold these videos and stills"
             remedy = f"to use it as it is, create the folder {self._marks[-1]}"
         raise StorageUnavailableError(
             f"The STORAGE_URL folder {self.folder} {problem}; mount it, or {remedy}."
@@ -55,7 +55,7 @@ class Mount:
         return any(folder.is_relative_to(p) and not os.path.ismount(p) for p in points)
 
 
-class MountedShelf(Store):
+class MountedStore(Store):
     """A file counts as missing, and work as failed, only while the folder is mounted."""
 
     def __init__(self, mount: Mount, name: str) -> None:

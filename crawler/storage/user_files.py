@@ -40,7 +40,7 @@ def identify(path: Path) -> tuple[str, UserFile]:
 
 
 def require_unchanged(path: Path, content_hash: str, seen: UserFile | None) -> None:
-    """Frames are filed under the content hash, so they must come from that content."""
+    """Stills are filed under the content hash, so they must come from that content."""
     if _look_at(path) != seen and identify(path)[0] != content_hash:
         raise PermanentError(
             f"{path} has changed since it was submitted; submit it again.",

@@ -10,7 +10,7 @@ from tools import Result
 
 from crawler.media.keyframes.arrays import Image
 from crawler.media.video.container import open_video
-from crawler.media.video.decode import Decoder
+from crawler.media.video.decode import FrameDecoder
 
 TILE_SIZE = (320, 180)
 PAIRS_ACROSS, PAIRS_DOWN = 3, 10
@@ -53,7 +53,7 @@ def draw_sheet(found: list[Pair], path: Path) -> None:
 def _looks(file: Path, times_s: list[float]) -> dict[float, Look]:
     looks = {}
     with open_video(file) as video:
-        for picture in Decoder(video).pictures():
+        for picture in FrameDecoder(video).frames():
             while times_s and times_s[0] < picture.time_s + picture.duration_s / 2:
                 looks[times_s.pop(0)] = _look(picture.frame.to_ndarray(format="bgr24"))
         return looks | dict.fromkeys(times_s, _look(picture.frame.to_ndarray(format="bgr24")))

@@ -9,9 +9,9 @@ import pytest
 from crawler import extract_keyframes
 from crawler.media.keyframes.measure import Measures
 from crawler.media.keyframes.selection import shortlist, survey
-from crawler.media.keyframes.selection.candidate import Candidate
+from crawler.media.keyframes.selection.candidate import CandidateFrame
 from crawler.media.keyframes.selection.choose import ranked
-from crawler.media.keyframes.selection.shortlist import Fetcher
+from crawler.media.keyframes.selection.shortlist import SecondPass
 from crawler.media.video.decode import Address
 from crawler.models.keyframes import KeyframeOptions
 from tests.support.clips import FPS, flat, scene, shot, write_clip
@@ -38,7 +38,7 @@ def view(*changes):
     usual = Measures(brightness=100, contrast=40, sharpness=10, checksum=0)
     measures = [usual] * 4 + [usual._replace(**change) for change in changes] + [usual] * 4
     look = np.zeros((24, 12), np.uint8)
-    return [Candidate(i, i / 5, Address(i, i), m, False, look) for i, m in enumerate(measures)]
+    return [CandidateFrame(i, i / 5, Address(i, i), m, False, look) for i, m in enumerate(measures)]
 
 
 def test_a_sharper_frame_wins_unless_it_is_flashed_or_damaged():
@@ -116,7 +116,7 @@ def test_max_frames_spreads_over_a_video_too_long_to_hold(extract):
 
 def test_plain_shots_need_no_second_decode(extract, monkeypatch):
     monkeypatch.setattr(survey, "LONGEST_INTERVAL_FRAMES", 200)
-    monkeypatch.delattr(Fetcher, "fetch")
+    monkeypatch.delattr(SecondPass, "fetch")
 
     assert len(extract(MONTAGE).keyframes) == 12
 

@@ -9,11 +9,11 @@ import pytest
 from crawler import extract_keyframes
 from crawler.errors import PermanentError
 from crawler.media.keyframes.measure import Sampler
-from crawler.media.keyframes.selection.candidate import Candidate
-from crawler.media.keyframes.selection.shortlist import Fetcher
+from crawler.media.keyframes.selection.candidate import CandidateFrame
+from crawler.media.keyframes.selection.shortlist import SecondPass
 from crawler.media.video import container, skipping
 from crawler.media.video.container import open_video
-from crawler.media.video.decode import Address, Decoder
+from crawler.media.video.decode import Address, FrameDecoder
 from crawler.models.keyframes import KeyframeOptions
 from tests.support.clips import FPS, shot, write_clip
 
@@ -45,7 +45,7 @@ def encode(request, tmp_path):
 
 def decoded(clip, *, threads=1, **options):
     with open_video(clip, threads=threads) as video:
-        pictures = Decoder(video, **options).pictures()
+        pictures = FrameDecoder(video, **options).frames()
         return {round(p.time_s, 6): p.frame.to_ndarray().tobytes() for p in pictures}
 
 
@@ -97,15 +97,15 @@ def test_regular_samples_are_the_frames_on_screen_at_a_variable_rate(tmp_path):
 def test_a_frame_decoded_again_is_the_same_frame(encode, false_entry):
     clip, sampler = encode(shot(1, 110, pan=2)), Sampler()
     with open_video(clip) as video:
-        pictures = list(enumerate(Decoder(video, sparse=True).pictures()))
-    fetcher = Fetcher(clip, every_s=None, threads=1)
+        pictures = list(enumerate(FrameDecoder(video, sparse=True).frames()))
+    second_pass = SecondPass(clip, every_s=None, threads=1)
 
     for index, picture in [*pictures[5:8], *pictures[-9::4]]:
-        candidate = Candidate.of(index, picture, sampler.sample(picture))
+        candidate = CandidateFrame.of(index, picture, sampler.sample(picture))
         if false_entry:
             candidate.address = Address(picture.address.packet, picture.address.packet + 1)
-        assert np.array_equal(fetcher.fetch(candidate).to_ndarray(), picture.frame.to_ndarray())
-    fetcher.close()
+        assert np.array_equal(second_pass.fetch(candidate).to_ndarray(), picture.frame.to_ndarray())
+    second_pass.close()
 
 
 def test_damage_lasts_until_the_next_keyframe(tmp_path):
@@ -118,7 +118,7 @@ def test_damage_lasts_until_the_next_keyframe(tmp_path):
         file.write(b"\xff" * 8)
 
     with open_video(clip) as video:
-        damaged = [round(p.time_s * FPS) for p in Decoder(video).pictures() if p.damaged]
+        damaged = [round(p.time_s * FPS) for p in FrameDecoder(video).frames() if p.damaged]
 
     assert damaged == list(range(6, 12))
 

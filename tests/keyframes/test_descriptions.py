@@ -115,7 +115,7 @@ def test_a_video_past_the_limit_of_duration_is_refused_before_any_decoding(tmp_p
     clip = write_clip(
         tmp_path / "long.mkv", shot(1, 14), times_ms=range(0, 14 * 3_600_000, 3_600_000)
     )
-    monkeypatch.delattr("crawler.media.video.decode.Decoder.pictures")
+    monkeypatch.delattr("crawler.media.video.decode.FrameDecoder.frames")
 
     with pytest.raises(PermanentError, match="12 hours") as refusal:
         extract_keyframes(clip, tmp_path / "out")

@@ -19,25 +19,25 @@ _CHUNKS_PER_FILE = 25
 
 
 @dataclass(frozen=True)
-class Page:
+class TextReply:
     body: str
     content_type: str = "text/plain"
     status: HTTPStatus = HTTPStatus.OK
 
 
-NOT_FOUND = Page("Not found", status=HTTPStatus.NOT_FOUND)
+NOT_FOUND = TextReply("Not found", status=HTTPStatus.NOT_FOUND)
 
 # Given the site's base URL, a path and its parameters, returns a page or a video file.
-Site = Callable[[str, str, Mapping[str, str]], Page | Path]
+Site = Callable[[str, str, Mapping[str, str]], TextReply | Path]
 
 
 @contextmanager
 def serve(site: Site, preferred_port: int) -> Iterator[tuple[str, int]]:
     """Serve a site in the background, on another port if need be; yield its URL and port."""
     try:
-        server = _Server(site, preferred_port)
+        server = _SiteServer(site, preferred_port)
     except OSError:
-        server = _Server(site, 0)
+        server = _SiteServer(site, 0)
     with server:
         thread = threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True)
         thread.start()
@@ -50,7 +50,7 @@ def serve(site: Site, preferred_port: int) -> Iterator[tuple[str, int]]:
 
 
 # Not `ThreadingHTTPServer`: it looks up the host's name, which can stall without a network.
-class _Server(ThreadingTCPServer):
+class _SiteServer(ThreadingTCPServer):
     allow_reuse_address = True
     daemon_threads = True
     request_queue_size = 64
@@ -69,7 +69,7 @@ class _Server(ThreadingTCPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: _Server
+    server: _SiteServer
     timeout = 10
 
     def do_GET(self) -> None:

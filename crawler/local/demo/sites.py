@@ -15,7 +15,7 @@ from xml.sax.saxutils import escape
 from crawler.local.demo.catalogue import CLIPS, CREATOR, FEED_CLIPS, QUERY, SEARCHABLE_CLIPS, Clip
 from crawler.local.demo.film import FPS, ensure_clip
 from crawler.local.demo.paint import FRAME_WIDTH, HEIGHT
-from crawler.local.demo.server import NOT_FOUND, Page, Site, serve
+from crawler.local.demo.server import NOT_FOUND, Site, TextReply, serve
 
 _FEED_PATH = "/feed.xml"
 _LICENSE_URL = "https://creativecommons.org/licenses/by/4.0/"
@@ -64,7 +64,9 @@ def _media_path(clip: Clip) -> str:
     return f"/media/{clip.filename}"
 
 
-def _peertube(folder: Path, base: str, path: str, parameters: Mapping[str, str]) -> Page | Path:
+def _peertube(
+    folder: Path, base: str, path: str, parameters: Mapping[str, str]
+) -> TextReply | Path:
     if path == "/api/v1/search/videos":
         return _search(base, parameters)
     for clip in SEARCHABLE_CLIPS:
@@ -79,21 +81,23 @@ def _peertube(folder: Path, base: str, path: str, parameters: Mapping[str, str])
                 "fps": FPS,
             }
             details = {"tags": clip.tags, "files": [rendition], "streamingPlaylists": []}
-            return Page(json.dumps(_summary(clip, base) | details), "application/json")
+            return TextReply(json.dumps(_summary(clip, base) | details), "application/json")
         if path == f"/videos/watch/{clip.uuid}":
             player = f'<video src="{_media_path(clip)}" controls></video>'
-            return Page(f"<!doctype html><title>{escape(clip.title)}</title>{player}", "text/html")
+            return TextReply(
+                f"<!doctype html><title>{escape(clip.title)}</title>{player}", "text/html"
+            )
     return NOT_FOUND
 
 
-def _search(base: str, parameters: Mapping[str, str]) -> Page:
+def _search(base: str, parameters: Mapping[str, str]) -> TextReply:
     try:
         start, count = int(parameters.get("start", 0)), int(parameters.get("count", 15))
         since = datetime.fromisoformat(parameters.get("startDate", "1970-01-01"))
     except ValueError as error:
-        return Page(str(error), status=HTTPStatus.BAD_REQUEST)
+        return TextReply(str(error), status=HTTPStatus.BAD_REQUEST)
     if min(start, count) < 0:
-        return Page("start and count cannot be negative", status=HTTPStatus.BAD_REQUEST)
+        return TextReply("start and count cannot be negative", status=HTTPStatus.BAD_REQUEST)
     since = since.replace(tzinfo=since.tzinfo or UTC)
     query = parameters.get("search", "")
     found = [
@@ -102,7 +106,7 @@ def _search(base: str, parameters: Mapping[str, str]) -> Page:
     # Every match is as relevant as the next and none has views, so only the date can order them.
     found.sort(key=lambda clip: clip.published_at, reverse=parameters.get("sort") != "publishedAt")
     data = [_summary(clip, base) for clip in found[start : start + count]]
-    return Page(json.dumps({"total": len(found), "data": data}), "application/json")
+    return TextReply(json.dumps({"total": len(found), "data": data}), "application/json")
 
 
 def _summary(clip: Clip, base: str) -> dict[str, object]:
@@ -128,7 +132,7 @@ def _short_uuid(uuid: UUID) -> str:
     return "".join(_BASE58[uuid.int // 58**place % 58] for place in reversed(range(22)))
 
 
-def _feed(folder: Path, base: str, path: str, parameters: Mapping[str, str]) -> Page | Path:
+def _feed(folder: Path, base: str, path: str, parameters: Mapping[str, str]) -> TextReply | Path:
     for clip in FEED_CLIPS:
         if path == _media_path(clip):
             return folder / clip.filename
@@ -146,7 +150,7 @@ def _feed(folder: Path, base: str, path: str, parameters: Mapping[str, str]) -> 
   </channel>
 </rss>
 """
-    return Page(document, "application/rss+xml")
+    return TextReply(document, "application/rss+xml")
 
 
 def _feed_item(clip: Clip, base: str, file: Path) -> str:

@@ -24,7 +24,7 @@ def postgres_account() -> pwd.struct_passwd | None:
             except KeyError:
                 continue
     raise ServiceUnavailableError(
-        "PostgreSQL refuses to run as root, and standing in for root takes /proc and an account "
+        "PostgreSQL refuses to run as root, and running it as another user takes /proc and an account "
         "named postgres or nobody; run as a plain user or set DATABASE_URL."
     )
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from crawler.errors import ServiceUnavailableError
 from crawler.local.services.account import postgres_account, spawn_options
-from crawler.local.services.layout import Layout
+from crawler.local.services.layout import ServiceLayout
 from crawler.local.services.locks import FileLock
 from crawler.local.services.processes import module_command, module_environment
 
@@ -42,7 +42,7 @@ class _Package:
 
 @dataclass(frozen=True)
 class Binaries:
-    layout: Layout
+    layout: ServiceLayout
     cache_dir: Path | None
     use_machine: bool
     notify: Callable[[str], None]
@@ -142,7 +142,7 @@ class Binaries:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _default_cache_dir(layout: Layout) -> Path:
+def _default_cache_dir(layout: ServiceLayout) -> Path:
     if os.geteuid() == 0:
         return Path("/var/cache/framecrawl")  # root's home is closed to PostgreSQL's account
     import platformdirs

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from crawler.errors import DatabaseUnwritableError, ServiceUnavailableError
 from crawler.local.services.binaries import Binaries
 from crawler.local.services.control import Message, ask
-from crawler.local.services.layout import POSTGRES, REDIS, SUPERVISOR, Layout
+from crawler.local.services.layout import POSTGRES, REDIS, SUPERVISOR, ServiceLayout
 from crawler.local.services.locks import FileLock
 from crawler.local.services.processes import (
     module_command,
@@ -53,14 +53,14 @@ class Services:
 
 def runtime_dir(settings: "Settings") -> Path:
     """This `DATA_DIR`'s folder for sockets: short, existing, and closed to other users."""
-    return Layout.create(settings.data_dir).runtime_dir
+    return ServiceLayout.create(settings.data_dir).runtime_dir
 
 
 def open_services(settings: "Settings", *, notify: Callable[[str], None] | None = None) -> Services:
     """Block until each server that has no URL in the settings accepts connections."""
     if settings.database_url and settings.redis_url:
         return Services(settings.database_url, settings.redis_url)
-    layout = Layout.create(settings.data_dir)
+    layout = ServiceLayout.create(settings.data_dir)
     given = {POSTGRES: settings.database_url, REDIS: settings.redis_url}
     binaries = Binaries(
         layout,
@@ -96,7 +96,7 @@ def open_services(settings: "Settings", *, notify: Callable[[str], None] | None 
         )
 
 
-def _join(layout: Layout, need: list[str], binaries: Binaries) -> None:
+def _join(layout: ServiceLayout, need: list[str], binaries: Binaries) -> None:
     programs: dict[str, str] = {}
     deadline = time.monotonic() + _START_TIMEOUT_S
     while (left_s := deadline - time.monotonic()) > 0:
@@ -123,7 +123,7 @@ def _join(layout: Layout, need: list[str], binaries: Binaries) -> None:
     )
 
 
-def _start_supervisor(layout: Layout) -> bool:
+def _start_supervisor(layout: ServiceLayout) -> bool:
     """Start one, unless one exists."""
     with FileLock(layout.lock(SUPERVISOR)) as lock:
         if not lock.try_acquire():
@@ -147,7 +147,7 @@ def _start_supervisor(layout: Layout) -> bool:
     return True
 
 
-def _leave(layout: Layout, users: FileLock, joined_by: int) -> None:
+def _leave(layout: ServiceLayout, users: FileLock, joined_by: int) -> None:
     if os.getpid() != joined_by:
         return  # a forked child must not give up its parent's place
     users.release()
@@ -164,7 +164,7 @@ def _leave(layout: Layout, users: FileLock, joined_by: int) -> None:
         wait_for_exit(pid, _STOP_TIMEOUT_S)
 
 
-def _sweep_if_unsupervised(layout: Layout) -> bool:
+def _sweep_if_unsupervised(layout: ServiceLayout) -> bool:
     """If the supervisor has gone, see that its servers have too."""
     with FileLock(layout.lock(SUPERVISOR)) as lock:
         if not lock.try_acquire():

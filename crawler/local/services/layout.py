@@ -23,7 +23,7 @@ RUNTIME_PREFIX = "/tmp/framecrawl-"
 
 
 @dataclass(frozen=True)
-class Layout:
+class ServiceLayout:
     data_dir: Path
     runtime_dir: Path
 

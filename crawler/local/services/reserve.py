@@ -12,12 +12,12 @@ _WORKING_SPACE_BYTES = 1_000_000
 
 
 def keep_reserve(data_dir: Path, at_least_bytes: int = 0) -> None:
-    """Grow the reserve towards its full size, but leave a small disk most of its room."""
+    """Grow the reserve towards its full size, but leave a small disk most of its space."""
     with suppress(OSError), _path(data_dir).open("ab") as file:
         if (held := file.tell()) >= _FULL_BYTES:
             return
-        room = held + shutil.disk_usage(data_dir).free
-        wanted = min(max(room // 3, at_least_bytes), room - _WORKING_SPACE_BYTES, _FULL_BYTES)
+        space = held + shutil.disk_usage(data_dir).free
+        wanted = min(max(space // 3, at_least_bytes), space - _WORKING_SPACE_BYTES, _FULL_BYTES)
         if wanted > held and hasattr(os, "posix_fallocate"):
             os.posix_fallocate(file.fileno(), 0, wanted)
         elif wanted > held:

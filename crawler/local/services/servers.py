@@ -26,7 +26,7 @@ from crawler.local.services.layout import (
     POSTGRES,
     REDIS,
     RUNTIME_PREFIX,
-    Layout,
+    ServiceLayout,
 )
 from crawler.local.services.locks import FileLock
 
@@ -45,7 +45,7 @@ class Server(ABC):
     setting: ClassVar[str]
     stop_signals: ClassVar[tuple[Signals, ...]]  # gentlest first
 
-    layout: Layout
+    layout: ServiceLayout
 
     @property
     @abstractmethod
@@ -133,7 +133,7 @@ class Redis(Server):
 SERVERS: dict[str, type[Server]] = {POSTGRES: Postgres, REDIS: Redis}
 
 
-def prepare_cluster(layout: Layout, binaries: Binaries) -> Path:
+def prepare_cluster(layout: ServiceLayout, binaries: Binaries) -> Path:
     """Create any missing data directory, whole or not at all; return a `postgres` to open it."""
     with FileLock(layout.lock("initdb")) as lock:
         lock.acquire()
@@ -144,7 +144,7 @@ def prepare_cluster(layout: Layout, binaries: Binaries) -> Path:
         return program
 
 
-def _data_version(layout: Layout) -> int | None:
+def _data_version(layout: ServiceLayout) -> int | None:
     if not layout.cluster_dir.exists():
         return None
     try:
@@ -156,7 +156,7 @@ def _data_version(layout: Layout) -> int | None:
         ) from None
 
 
-def _initdb(layout: Layout, initdb: Path, lock: FileLock) -> None:
+def _initdb(layout: ServiceLayout, initdb: Path, lock: FileLock) -> None:
     account = postgres_account()
     draft = layout.postgres_home / "draft"
     with lend_folder(layout.postgres_home, account) as (fd, home), layout.open_log(POSTGRES) as log:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from crawler.errors import FramecrawlError
 from crawler.local.services.control import Message, receive, send
-from crawler.local.services.layout import SUPERVISOR, Layout
+from crawler.local.services.layout import SUPERVISOR, ServiceLayout
 from crawler.local.services.locks import FileLock
 from crawler.local.services.server_process import Relay, ServerProcess
 from crawler.local.services.servers import SERVERS
@@ -26,7 +26,7 @@ _BUSY_TICK_S = 0.004
 
 
 class Supervisor:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: ServiceLayout) -> None:
         self._layout = layout
         self._users = FileLock(layout.lock("users"))
         self._servers: dict[str, ServerProcess] = {}
@@ -121,7 +121,7 @@ class Supervisor:
 def main(runtime_dir: str) -> None:
     """Start in `DATA_DIR`, having inherited `supervisor.lock`. Returns to the caller once ready."""
     # Relative paths follow a moved DATA_DIR, and never stray into one made in its place.
-    layout = Layout(Path(), Path(runtime_dir))
+    layout = ServiceLayout(Path(), Path(runtime_dir))
     supervisor = Supervisor(layout)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)

@@ -1,5 +1,5 @@
-"""File in, frames out. Importing this package loads no native library."""
+"""File in, stills out. Importing this package loads no native code."""
 
-# Stills are reused per version, so change it whenever the same input gives other frames.
+# Stills are reused per version, so change it whenever the same input gives other stills.
 EXTRACTOR_VERSION: str = "1"
 SHEET_NAME = "sheet.jpg"

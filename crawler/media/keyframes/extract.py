@@ -13,10 +13,10 @@ from crawler.media.keyframes import SHEET_NAME
 from crawler.media.keyframes.fingerprints.printer import Printer
 from crawler.media.keyframes.output.folders import Folders, drafting_in, record_run
 from crawler.media.keyframes.output.stills import StillWriter
-from crawler.media.keyframes.selection.shortlist import Fetcher
-from crawler.media.keyframes.selection.survey import Still, Survey
-from crawler.media.video.container import Video, footage_in, open_video, require_short_enough
-from crawler.media.video.decode import Decoder, in_bursts
+from crawler.media.keyframes.selection.shortlist import SecondPass
+from crawler.media.keyframes.selection.survey import ChosenFrame, Survey
+from crawler.media.video.container import VideoFile, footage_in, open_video, require_short_enough
+from crawler.media.video.decode import FrameDecoder, in_bursts
 from crawler.media.video.geometry import display_geometry
 from crawler.media.video.truncation import is_cut_short
 from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions, Shot
@@ -77,10 +77,10 @@ def extract(
     with (
         _opencv_threads(threads),
         open_video(source, threads=threads) as video,
-        closing(Fetcher(source, every_s=options.every_s, threads=threads)) as fetcher,
+        closing(SecondPass(source, every_s=options.every_s, threads=threads)) as second_pass,
     ):
-        decoder = Decoder(video, sparse=True, every_s=options.every_s)
-        survey, writer = Survey(options, fetcher, printer), StillWriter(target, options)
+        decoder = FrameDecoder(video, sparse=True, every_s=options.every_s)
+        survey, writer = Survey(options, second_pass, printer), StillWriter(target, options)
         for frame, time_s, shot in _stills(source, decoder, survey):
             geometry = display_geometry(video.stream, frame)
             writer.add(frame, geometry, time_s=time_s, shot=shot)
@@ -96,19 +96,19 @@ def extract(
             partial=is_partial,
             notes=list(_notes(video, edges_s[-1], is_partial)),
             shots=[Shot(start_s=start_s, end_s=end_s) for start_s, end_s in pairwise(edges_s)],
-            keyframes=[_renumbered(keyframe, edges_s[:-1]) for keyframe in writer.finish()],
+            keyframes=[_renumbered(still, edges_s[:-1]) for still in writer.finish()],
             sheet=str(target / SHEET_NAME) if options.sheet else None,
         )
 
 
-def _stills(file: Path, decoder: Decoder, survey: Survey) -> Iterator[Still]:
-    for picture in in_bursts(decoder.pictures()):
-        require_short_enough(file, picture.time_s)
-        yield from survey.add(picture)
+def _stills(file: Path, decoder: FrameDecoder, survey: Survey) -> Iterator[ChosenFrame]:
+    for decoded in in_bursts(decoder.frames()):
+        require_short_enough(file, decoded.time_s)
+        yield from survey.add(decoded)
     yield from survey.finish()
 
 
-def _notes(video: Video, duration_s: float, is_partial: bool) -> Iterator[str]:
+def _notes(video: VideoFile, duration_s: float, is_partial: bool) -> Iterator[str]:
     if is_partial:
         yield f"The file is cut short, so the stills cover only its first {clock(duration_s, 1)}."
     if others := len(footage_in(video.container)) - 1:
@@ -118,9 +118,9 @@ def _notes(video: Video, duration_s: float, is_partial: bool) -> Iterator[str]:
         )
 
 
-def _renumbered(keyframe: Keyframe, starts_s: list[float]) -> Keyframe:
+def _renumbered(still: Keyframe, starts_s: list[float]) -> Keyframe:
     """A still may be saved before the last word on the shots before it."""
-    return keyframe.model_copy(update={"shot": bisect_right(starts_s, keyframe.time_s) - 1})
+    return still.model_copy(update={"shot": bisect_right(starts_s, still.time_s) - 1})
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from av.video.reformatter import VideoReformatter
 
 from crawler.media.keyframes.arrays import Image
 from crawler.media.keyframes.fingerprints.printer import Printer
-from crawler.media.video.decode import Picture
+from crawler.media.video.decode import DecodedFrame
 
 # Every video is squeezed to the same sizes, so a change of resolution is not a change of shot.
 THUMBNAIL_SIZE = (48, 32)
@@ -51,16 +51,16 @@ class Sampler:
         self._printer = printer
         self._reformatter = VideoReformatter()
 
-    def sample(self, picture: Picture) -> Sample:
-        luma, *chroma = map(_pixels, self._planar(picture.frame).planes)
+    def sample(self, decoded: DecodedFrame) -> Sample:
+        luma, *chroma = map(_pixels, self._planar(decoded.frame).planes)
         thumbnail = np.array([_shrink_luma(luma), *map(_shrink_chroma, chroma)])
         if self._printer:
-            self._printer.add(_some_rows(luma), picture.time_s)  # they are in the cache by now
+            self._printer.add(_some_rows(luma), decoded.time_s)  # they are in the cache by now
         brightness, contrast = cv2.meanStdDev(thumbnail[0])
         measures = Measures(
             brightness.item(), contrast.item(), _sharpness(luma), zlib.crc32(thumbnail.data)
         )
-        return Sample(picture.time_s, thumbnail, measures)
+        return Sample(decoded.time_s, thumbnail, measures)
 
     def _planar(self, frame: VideoFrame) -> VideoFrame:
         if frame.format.name in PLANAR_8_BIT and frame.planes[0].line_size > 0:

@@ -10,12 +10,12 @@ from crawler.media.keyframes.arrays import Image
 from crawler.media.keyframes.bars import content_box, crop
 from crawler.media.keyframes.output.render import render
 from crawler.media.video.container import open_video
-from crawler.media.video.decode import Decoder
+from crawler.media.video.decode import FrameDecoder
 from crawler.media.video.geometry import display_geometry
 
 _SIDE = 32
 _REACH_S = 0.1  # formats differ in frame rate, and by a frame or two in where they start
-# Levels of 255. Colour gets more room, since small and large formats assume different matrices.
+# Levels of 255. Colour may differ more, since small and large formats assume different matrices.
 _DETAIL, _COLOUR = 12, 40
 _LEAST_SHARE = 0.9
 
@@ -25,10 +25,10 @@ def shows_stills(file: Path, stills: Mapping[float, Path], duration_s: float) ->
     images = {time_s: cv2.imread(str(path)) for time_s, path in stills.items()}
     unseen = {time_s: _small(image) for time_s, image in images.items() if image is not None}
     with open_video(file) as video:
-        for picture in Decoder(video).pictures():
-            end_s = picture.time_s + picture.duration_s
-            if due := [t for t in unseen if picture.time_s - _REACH_S <= t < end_s + _REACH_S]:
-                image = render(picture.frame, display_geometry(video.stream, picture.frame))
+        for decoded in FrameDecoder(video).frames():
+            end_s = decoded.time_s + decoded.duration_s
+            if due := [t for t in unseen if decoded.time_s - _REACH_S <= t < end_s + _REACH_S]:
+                image = render(decoded.frame, display_geometry(video.stream, decoded.frame))
                 barless = crop(image, content_box(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)))
                 views = _small(image), _small(barless)
                 for time_s in due:

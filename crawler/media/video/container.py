@@ -31,7 +31,7 @@ MAX_DURATION_S = MAX_DURATION_H * 3600
 
 
 @dataclass(frozen=True)
-class Video:
+class VideoFile:
     """An open file and the stream in it that a player would show."""
 
     file: Path
@@ -40,7 +40,7 @@ class Video:
 
 
 @contextmanager
-def open_video(file: Path, *, threads: int = 1) -> Iterator[Video]:
+def open_video(file: Path, *, threads: int = 1) -> Iterator[VideoFile]:
     """Open `file` by its content, whatever its name. Raises `PermanentError`."""
     with _open_file(file) as handle, _open_container(file, handle) as container:
         stream = _main_stream(file, container)
@@ -51,7 +51,7 @@ def open_video(file: Path, *, threads: int = 1) -> Iterator[Video]:
         decoder.thread_type = "AUTO"
         # The size can change in mid-stream, where only the decoder sees it.
         decoder.options = {"max_pixels": str(MAX_PIXELS)}
-        yield Video(file, container, stream)
+        yield VideoFile(file, container, stream)
 
 
 def footage_in(container: InputContainer) -> list[VideoStream]:

@@ -11,7 +11,7 @@ from av.video.frame import PictureType, VideoFrame
 from av.video.stream import VideoStream
 
 from crawler.media.video.clock import Clock, holds_tick
-from crawler.media.video.container import Video, invalid_video
+from crawler.media.video.container import VideoFile, invalid_video
 from crawler.media.video.skipping import Packet, can_skip, mark_spare
 
 FALLBACK_RATE = 25
@@ -32,7 +32,7 @@ class Address(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Picture:
+class DecodedFrame:
     frame: VideoFrame
     time_s: float
     duration_s: float
@@ -46,14 +46,16 @@ class _Stamp(NamedTuple):
     is_keyframe: bool
 
 
-class Decoder:
+class FrameDecoder:
     """One forward pass over an open video.
 
     A `sparse` pass leaves out frames that are cheap to do without, but never the first, the last,
     or one that is on screen at a multiple of `every_s`. What it yields is of full quality.
     """
 
-    def __init__(self, video: Video, *, sparse: bool = False, every_s: float | None = None) -> None:
+    def __init__(
+        self, video: VideoFile, *, sparse: bool = False, every_s: float | None = None
+    ) -> None:
         self._video = video
         self._sparse = sparse and can_skip(video)
         self._every_s = every_s
@@ -65,13 +67,13 @@ class Decoder:
         self.stopped_early = False
         """Whether the container became unreadable before its end."""
 
-    def pictures(self) -> Iterator[Picture]:
+    def frames(self) -> Iterator[DecodedFrame]:
         """Yield the frames that decode. Raises `PermanentError` if none does."""
         tick_s, nominal_s = self._tick_s, nominal_frame_s(self._video.stream)
         # AVI stores no presentation times, and FFmpeg's guesses are out of order with B-frames.
         use_dts = self._video.container.format.name == "avi"
         entry, found, damaged = 0, False, False
-        for frame in self._frames():
+        for frame in self._output():
             number = -1 if frame.pts is None else frame.pts
             stamp = self._stamps.get(number, _Stamp(None, False))
             if stamp.is_keyframe and frame.pict_type == PictureType.I:
@@ -81,7 +83,7 @@ class Decoder:
             duration_s = frame.duration * tick_s if frame.duration > 0 else nominal_s
             time_s = self._clock.place(None if ticks is None else ticks * tick_s, duration_s)
             found = True
-            yield Picture(frame, time_s, duration_s, Address(number, entry), damaged)
+            yield DecodedFrame(frame, time_s, duration_s, Address(number, entry), damaged)
         if not found and self._target is None:
             raise invalid_video(self._video.file, "has no frame that can be decoded")
 
@@ -92,7 +94,7 @@ class Decoder:
         """
         self._target = address
 
-    def _frames(self) -> Iterator[VideoFrame]:
+    def _output(self) -> Iterator[VideoFrame]:
         codec, packets = self._video.stream.codec_context, self._packets()
         marked = mark_spare(packets) if self._sparse else zip(packets, repeat(None))
         jumped = False
@@ -149,12 +151,12 @@ def nominal_frame_s(stream: VideoStream) -> float:
     return 1 / float(stream.guessed_rate or stream.average_rate or FALLBACK_RATE)
 
 
-def in_bursts(pictures: Iterator[Picture]) -> Iterator[Picture]:
+def in_bursts(frames: Iterator[DecodedFrame]) -> Iterator[DecodedFrame]:
     """Decode several frames ahead at a time.
 
     Decoding and measuring evict each other from the processor's caches, and taking turns less
     often saves a tenth of the time.
     """
-    for first in pictures:
+    for first in frames:
         count = min(BURST_FRAMES - 1, BURST_PIXELS // (first.frame.width * first.frame.height))
-        yield from [first, *islice(pictures, count)]
+        yield from [first, *islice(frames, count)]

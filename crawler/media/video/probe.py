@@ -8,8 +8,8 @@ import av
 
 from crawler.errors import PermanentError, TransientError
 from crawler.media.video.clock import Clock
-from crawler.media.video.container import Video, open_video
-from crawler.media.video.decode import DISCONTINUOUS, Decoder, nominal_frame_s
+from crawler.media.video.container import VideoFile, open_video
+from crawler.media.video.decode import DISCONTINUOUS, FrameDecoder, nominal_frame_s
 from crawler.media.video.geometry import display_geometry
 from crawler.media.video.truncation import (
     changes_header,
@@ -76,7 +76,7 @@ def probe_video(file: Path, *, strict: bool = False) -> VideoProbe:
                     f"{file} has a part that is cut short or is not video; download it again.",
                     error_type="truncated",
                 )
-            first = next(Decoder(video).pictures())
+            first = next(FrameDecoder(video).frames())
             geometry = display_geometry(video.stream, first.frame)
             return VideoProbe(_claimed_duration_s(video), geometry.width, geometry.height)
     except PermanentError as error:
@@ -86,7 +86,7 @@ def probe_video(file: Path, *, strict: bool = False) -> VideoProbe:
         raise
 
 
-def _claimed_duration_s(video: Video) -> float | None:
+def _claimed_duration_s(video: VideoFile) -> float | None:
     stream = video.stream
     if stream.duration and stream.duration > 0 and stream.time_base:
         return float(stream.duration * stream.time_base)

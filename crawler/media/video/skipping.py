@@ -13,7 +13,7 @@ from typing import TypeAlias
 import av
 from av.video.stream import VideoStream
 
-from crawler.media.video.container import Video
+from crawler.media.video.container import VideoFile
 
 Packet: TypeAlias = "av.Packet[VideoStream]"
 
@@ -35,7 +35,7 @@ SURGE = 2.0
 SURGE_HISTORY = 5
 
 
-def can_skip(video: Video) -> bool:
+def can_skip(video: VideoFile) -> bool:
     codec = video.stream.codec_context
     return (
         codec.name in SKIPPING_CODECS

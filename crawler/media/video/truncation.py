@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from crawler.media.video.container import Video
+from crawler.media.video.container import VideoFile
 
 MP4_FIRST_BOXES = (b"ftyp", b"styp", b"moov", b"mdat", b"wide", b"free")
 MP4_MEDIA_BOXES = (b"moov", b"moof", b"mdat")
@@ -24,7 +24,7 @@ TS_SYNC = b"G"
 TS_LAYOUTS = ((188, 0), (192, 4), (204, 0))  # a packet's size, and where its sync byte is
 
 
-def is_cut_short(video: Video) -> bool:
+def is_cut_short(video: VideoFile) -> bool:
     """Whether the headers, or the index as far as it has been read, point past the end."""
     size = video.file.stat().st_size
     return lacks_declared_bytes(video.file) or any(
@@ -50,7 +50,7 @@ def lacks_declared_bytes(file: Path) -> bool:
     return False
 
 
-def has_broken_framing(video: Video) -> bool:
+def has_broken_framing(video: VideoFile) -> bool:
     """Whether MPEG-TS or fragmented MP4 holds anything but whole packets or boxes."""
     size, formats = video.file.stat().st_size, video.container.format.name.split(",")
     with video.file.open("rb") as handle:

@@ -29,7 +29,7 @@ class StillWriter:
     def __init__(self, out_dir: Path, options: KeyframeOptions) -> None:
         self._out_dir = out_dir
         self._options = options
-        self._keyframes: list[Keyframe] = []
+        self._stills: list[Keyframe] = []
         self._sheet = ContactSheet() if options.sheet else None
 
     def add(self, frame: VideoFrame, geometry: Geometry, *, time_s: float, shot: int) -> None:
@@ -43,10 +43,10 @@ class StillWriter:
             image, box = crop(image, box), (0, 0, box[2], box[3])
         if options.max_side is not None:
             image, box = _limited(image, box, options.max_side)
-        path = self._out_dir / f"{len(self._keyframes):05d}_{time_s:09.3f}s.{options.format}"
+        path = self._out_dir / f"{len(self._stills):05d}_{time_s:09.3f}s.{options.format}"
         write_image(image, path, options.quality)
         height, width = image.shape[:2]
-        self._keyframes.append(
+        self._stills.append(
             Keyframe(
                 path=str(path),
                 time_s=time_s,
@@ -63,7 +63,7 @@ class StillWriter:
     def finish(self) -> list[Keyframe]:
         if self._sheet:
             write_image(self._sheet.draw(), self._out_dir / SHEET_NAME, SHEET_QUALITY)
-        return self._keyframes
+        return self._stills
 
 
 def _limited(image: Image, box: Box, max_side: int) -> tuple[Image, Box]:
@@ -102,17 +102,17 @@ def _encode(image: Image, suffix: str, quality: int) -> bytes:
 
 def validate_stills(extraction: Extraction) -> None:
     """Raise `TransientError` unless every still exists, decodes and has its stated size."""
-    for keyframe in extraction.keyframes:
-        if fault := _fault(keyframe):
+    for still in extraction.keyframes:
+        if fault := _fault(still):
             raise TransientError(
-                f"The still {keyframe.path} {fault}; extract the video again.",
+                f"The still {still.path} {fault}; extract the video again.",
                 error_type="invalid_still",
             )
 
 
-def _fault(keyframe: Keyframe) -> str | None:
+def _fault(still: Keyframe) -> str | None:
     try:
-        data = Path(keyframe.path).read_bytes()
+        data = Path(still.path).read_bytes()
     except OSError as error:
         return f"cannot be read ({error.strerror})"
     # A JPEG decoder may fill in a missing end with grey and report success.
@@ -122,6 +122,6 @@ def _fault(keyframe: Keyframe) -> str | None:
     if image is None:
         return "does not decode"
     height, width = image.shape
-    if (width, height) != (keyframe.width, keyframe.height):
-        return f"is {width}x{height} instead of {keyframe.width}x{keyframe.height}"
+    if (width, height) != (still.width, still.height):
+        return f"is {width}x{height} instead of {still.width}x{still.height}"
     return None

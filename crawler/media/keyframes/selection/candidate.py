@@ -8,7 +8,7 @@ import numpy as np
 
 from crawler.media.keyframes.arrays import Image, Series
 from crawler.media.keyframes.measure import Measures, Sample
-from crawler.media.video.decode import Address, Picture
+from crawler.media.video.decode import Address, DecodedFrame
 
 # So coarse that a gesture or a shaky hand changes little, and a new subject much.
 LOOK_WIDTH, LOOK_HEIGHT = 12, 8
@@ -18,7 +18,7 @@ CHROMA_SCALE = 48.0
 
 
 @dataclass(slots=True)
-class Candidate:
+class CandidateFrame:
     index: int
     """Its place among the samples."""
     time_s: float
@@ -32,13 +32,13 @@ class Candidate:
     """Whether `every_s` asks for it."""
 
     @classmethod
-    def of(cls, index: int, picture: Picture, sample: Sample) -> Self:
+    def of(cls, index: int, decoded: DecodedFrame, sample: Sample) -> Self:
         planes = sample.thumbnail.reshape(-1, sample.thumbnail.shape[-1])
         look = cv2.resize(planes, (LOOK_WIDTH, 3 * LOOK_HEIGHT), interpolation=cv2.INTER_AREA)
-        return cls(index, picture.time_s, picture.address, sample.measures, picture.damaged, look)
+        return cls(index, decoded.time_s, decoded.address, sample.measures, decoded.damaged, look)
 
 
-def layouts(candidates: list[Candidate]) -> Image:
+def layouts(candidates: list[CandidateFrame]) -> Image:
     """One row per candidate: where light, dark and colour lie, whatever the exposure."""
     planes = np.array([c.look for c in candidates], np.float32).reshape(len(candidates), 3, -1)
     luma = planes[:, 0]

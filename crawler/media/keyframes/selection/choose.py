@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from crawler.media.keyframes.arrays import Series
-from crawler.media.keyframes.selection.candidate import Candidate, layouts, unlikeness
+from crawler.media.keyframes.selection.candidate import CandidateFrame, layouts, unlikeness
 from crawler.media.keyframes.shots.finder import ShotSpan
 
 # Shorter changes are action within a view, such as a passing hand.
@@ -57,16 +57,16 @@ class Chooser:
     """Takes every sample in order, and forgets each once it is decided."""
 
     def __init__(self) -> None:
-        self._waiting: list[Candidate] = []
-        self._recent: deque[Candidate] = deque(maxlen=REMEMBERED_PICKS)
+        self._waiting: list[CandidateFrame] = []
+        self._recent: deque[CandidateFrame] = deque(maxlen=REMEMBERED_PICKS)
 
-    def add(self, candidate: Candidate) -> None:
+    def add(self, candidate: CandidateFrame) -> None:
         self._waiting.append(candidate)
 
-    def settle(self, shots: Sequence[ShotSpan], horizon: int) -> list[Candidate]:
+    def settle(self, shots: Sequence[ShotSpan], horizon: int) -> list[CandidateFrame]:
         """Return the next picks in order, trusting `shots` only before the sample `horizon`."""
         first = self._waiting[0].index
-        picks: list[Candidate] = []
+        picks: list[CandidateFrame] = []
         decided = max(horizon, first)
         for shot in shots[shot_of(shots, first) : shot_of(shots, horizon) + 1]:
             start, stop = (
@@ -83,18 +83,18 @@ class Chooser:
         done, self._waiting = self._waiting[: decided - first], self._waiting[decided - first :]
         return [c for c in done if c.regular or c.index in chosen]
 
-    def finish(self, shots: Sequence[ShotSpan]) -> list[Candidate]:
+    def finish(self, shots: Sequence[ShotSpan]) -> list[CandidateFrame]:
         """Return the remaining picks, and one at least if there has been none."""
         rest = self._waiting
         picks = self.settle(shots, rest[-1].index + 1)
         return picks if picks or self._recent else ranked(rest)[:1]
 
-    def waiting(self) -> list[Candidate]:
+    def waiting(self) -> list[CandidateFrame]:
         return self._waiting
 
     def _pick(
-        self, views: list[list[Candidate]], shot: ShotSpan, *, is_over: bool
-    ) -> list[Candidate]:
+        self, views: list[list[CandidateFrame]], shot: ShotSpan, *, is_over: bool
+    ) -> list[CandidateFrame]:
         picks = []
         for view in views:
             best = ranked(view)[0]
@@ -110,7 +110,7 @@ def shot_of(shots: Sequence[ShotSpan], index: int) -> int:
     return bisect_right(shots, index, key=lambda shot: shot.frames.start) - 1
 
 
-def spread(picks: list[Candidate], count: int, duration_s: float) -> list[Candidate]:
+def spread(picks: list[CandidateFrame], count: int, duration_s: float) -> list[CandidateFrame]:
     """Keep at most `count` picks, each near the middle of an equal share of the video."""
     if len(picks) <= count:
         return picks
@@ -124,7 +124,7 @@ def spread(picks: list[Candidate], count: int, duration_s: float) -> list[Candid
     return [picks[position] for position in kept]
 
 
-def _views(candidates: list[Candidate]) -> list[list[Candidate]]:
+def _views(candidates: list[CandidateFrame]) -> list[list[CandidateFrame]]:
     if not candidates:
         return []
     rows, time_s = layouts(candidates), np.array([c.time_s for c in candidates])
@@ -142,7 +142,7 @@ def _views(candidates: list[Candidate]) -> list[list[Candidate]]:
     return views
 
 
-def _regular_twin(best: Candidate, view: list[Candidate]) -> Candidate | None:
+def _regular_twin(best: CandidateFrame, view: list[CandidateFrame]) -> CandidateFrame | None:
     for other in view:
         if other.regular and abs(other.time_s - best.time_s) <= MOMENT_S:
             rows = layouts([best, other])
@@ -156,23 +156,23 @@ def _regular_twin(best: Candidate, view: list[Candidate]) -> Candidate | None:
     return None
 
 
-def _is_new(candidate: Candidate, earlier: list[Candidate]) -> bool:
+def _is_new(candidate: CandidateFrame, earlier: list[CandidateFrame]) -> bool:
     rows = layouts([candidate, *earlier])
     return bool((unlikeness(rows[1:], rows[0]) > NEW_CONTENT).all())
 
 
-def _thin_shortlist(view: list[Candidate]) -> None:
+def _thin_shortlist(view: list[CandidateFrame]) -> None:
     for candidate in [c for c in ranked(view) if c.shortlisted][FRONT_RUNNERS:]:
         candidate.shortlisted = False
 
 
-def is_usable(candidate: Candidate) -> bool:
+def is_usable(candidate: CandidateFrame) -> bool:
     measures = candidate.measures
     blank = measures.contrast < BLANK_CONTRAST and measures.sharpness < BLANK_SHARPNESS
     return not (blank or candidate.damaged)
 
 
-def ranked(view: list[Candidate]) -> list[Candidate]:
+def ranked(view: list[CandidateFrame]) -> list[CandidateFrame]:
     """Return the best first. Blank, damaged and soft frames are left out if there are others."""
     rivals = _without_soft([c for c in view if is_usable(c)] or view)
     merit = np.array([c.measures.sharpness for c in rivals]) + SHARPNESS_FLOOR
@@ -182,24 +182,24 @@ def ranked(view: list[Candidate]) -> list[Candidate]:
     return [rivals[position] for position in np.argsort(-merit, kind="stable")]
 
 
-def _without_soft(rivals: list[Candidate]) -> list[Candidate]:
+def _without_soft(rivals: list[CandidateFrame]) -> list[CandidateFrame]:
     sharpness = sorted(c.measures.sharpness for c in rivals)
     least = SOFT_SHARE * sharpness[int(SHARP_QUANTILE * len(sharpness))]
     return [c for c in rivals if c.measures.sharpness >= least]
 
 
-def _exposure(rivals: list[Candidate]) -> Series:
+def _exposure(rivals: list[CandidateFrame]) -> Series:
     brightness = np.array([c.measures.brightness for c in rivals])
     return _halved_at(EXPOSURE_TOLERANCE, brightness - np.median(brightness))
 
 
-def _typicality(rivals: list[Candidate]) -> Series:
+def _typicality(rivals: list[CandidateFrame]) -> Series:
     rows = layouts(rivals)
     stray = unlikeness(rows, np.median(rows, axis=0))
     return _halved_at(STRAY_TOLERANCE, np.maximum(stray - np.median(stray), 0))
 
 
-def _steadiness(view: list[Candidate]) -> Series:
+def _steadiness(view: list[CandidateFrame]) -> Series:
     if len(view) == 1:
         return np.ones(1)
     looks = np.array([c.look for c in view], np.float32)
@@ -209,14 +209,14 @@ def _steadiness(view: list[Candidate]) -> Series:
     return np.asarray(1 - MOTION_PENALTY * speed / (speed + np.median(speed) + CALM_SPEED))
 
 
-def _centrality(view: list[Candidate]) -> Series:
+def _centrality(view: list[CandidateFrame]) -> Series:
     time_s = np.array([c.time_s for c in view])
     inside_s = np.minimum(time_s - time_s[0], time_s[-1] - time_s)
     reach_s = min(END_REACH_S, inside_s.max()) or END_REACH_S
     return np.asarray(1 - END_PENALTY * np.maximum(1 - inside_s / reach_s, 0) ** 2)
 
 
-def _ease(rivals: list[Candidate]) -> Series:
+def _ease(rivals: list[CandidateFrame]) -> Series:
     packets = [c.address.packet - c.address.entry for c in rivals]
     worth = np.interp(packets, REFETCH_PACKETS, REFETCH_WORTH)
     return np.where([c.shortlisted for c in rivals], 1, worth)

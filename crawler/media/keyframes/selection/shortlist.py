@@ -14,9 +14,9 @@ from av.video.frame import VideoFrame
 
 from crawler.errors import TransientError
 from crawler.media.keyframes.measure import Sampler
-from crawler.media.keyframes.selection.candidate import Candidate
+from crawler.media.keyframes.selection.candidate import CandidateFrame
 from crawler.media.video.container import open_video
-from crawler.media.video.decode import REORDER_LIMIT, Decoder, Picture
+from crawler.media.video.decode import REORDER_LIMIT, DecodedFrame, FrameDecoder
 
 # For all frames in memory, of which decoding and saving need about `WORKING_FRAMES`. That leaves
 # 20 to hold at 1080p and 90 at 720p. Larger frames exceed it, or too few would be held to help.
@@ -42,14 +42,14 @@ FRESH_WORTH = 0.75
 class Shortlist:
     def __init__(self) -> None:
         self._frames: dict[int, VideoFrame] = {}
-        self._previous: Candidate | None = None
+        self._previous: CandidateFrame | None = None
         self._steps = deque([0.0], maxlen=JUMP_HISTORY)
         self._jump_s = self._stretch_end_s = 0.0
-        self._leader: Candidate | None = None
+        self._leader: CandidateFrame | None = None
         self._leading_worth = 0.0
         self.is_full = False
 
-    def offer(self, candidate: Candidate, frame: VideoFrame) -> None:
+    def offer(self, candidate: CandidateFrame, frame: VideoFrame) -> None:
         """Take the next sample, and shortlist it if it is the best of its stretch so far."""
         jumps = self._jumps(candidate)
         if jumps:
@@ -69,23 +69,23 @@ class Shortlist:
         candidate.shortlisted = True
         self.hold(candidate, frame)
 
-    def hold(self, candidate: Candidate, frame: VideoFrame) -> None:
-        """Keep the frame if there is room."""
+    def hold(self, candidate: CandidateFrame, frame: VideoFrame) -> None:
+        """Keep the frame if the budget allows."""
         frame_bytes = sum(plane.buffer_size for plane in frame.planes)
-        room = max(FEWEST_FRAMES, BUDGET_BYTES // frame_bytes - WORKING_FRAMES)
-        if len(self._frames) < room:
+        capacity = max(FEWEST_FRAMES, BUDGET_BYTES // frame_bytes - WORKING_FRAMES)
+        if len(self._frames) < capacity:
             self._frames[candidate.index] = frame
-        self.is_full = len(self._frames) >= room
+        self.is_full = len(self._frames) >= capacity
 
-    def take(self, candidate: Candidate) -> VideoFrame | None:
+    def take(self, candidate: CandidateFrame) -> VideoFrame | None:
         return self._frames.pop(candidate.index, None)
 
-    def keep_only(self, candidates: Iterable[Candidate]) -> None:
+    def keep_only(self, candidates: Iterable[CandidateFrame]) -> None:
         wanted = {c.index for c in candidates if c.shortlisted or c.regular}
         self._frames = {index: frame for index, frame in self._frames.items() if index in wanted}
         self.is_full = False
 
-    def _jumps(self, candidate: Candidate) -> bool:
+    def _jumps(self, candidate: CandidateFrame) -> bool:
         previous, self._previous = self._previous or candidate, candidate
         step = cv2.norm(previous.look, candidate.look, cv2.NORM_L1) / candidate.look.size
         jumps = step > min(max(JUMP_LEVELS, JUMP_RATIO * max(self._steps)), SURE_JUMP_LEVELS)
@@ -93,7 +93,7 @@ class Shortlist:
         return jumps
 
 
-class Fetcher:
+class SecondPass:
     """A second pass, opened only if it is needed. Frames must be asked for in order."""
 
     def __init__(self, file: Path, *, every_s: float | None, threads: int) -> None:
@@ -102,11 +102,11 @@ class Fetcher:
         self._threads = threads
         self._stack = ExitStack()
         self._sampler = Sampler()
-        self._decoder: Decoder | None = None
-        self._pictures: Iterator[tuple[int, Picture]] = iter(())
+        self._decoder: FrameDecoder | None = None
+        self._frames: Iterator[tuple[int, DecodedFrame]] = iter(())
         self._may_skip = True
 
-    def fetch(self, candidate: Candidate) -> VideoFrame:
+    def fetch(self, candidate: CandidateFrame) -> VideoFrame:
         if self._may_skip:
             if frame := self._by_skipping(candidate):
                 return frame
@@ -117,32 +117,32 @@ class Fetcher:
     def close(self) -> None:
         self._stack.close()
 
-    def _open(self) -> Decoder:
+    def _open(self) -> FrameDecoder:
         self.close()
         video = self._stack.enter_context(open_video(self._file, threads=self._threads))
-        self._decoder = Decoder(video, sparse=True, every_s=self._every_s)
-        self._pictures = enumerate(self._decoder.pictures())
+        self._decoder = FrameDecoder(video, sparse=True, every_s=self._every_s)
+        self._frames = enumerate(self._decoder.frames())
         return self._decoder
 
-    def _by_skipping(self, candidate: Candidate) -> VideoFrame | None:
+    def _by_skipping(self, candidate: CandidateFrame) -> VideoFrame | None:
         """Decode from the frame's entry point, and return nothing if it comes out different.
 
         That happens where a packet is wrongly marked as a keyframe, or a skipped one held settings.
         """
         (self._decoder or self._open()).skip_to(candidate.address)
-        for _, picture in self._pictures:
-            if picture.address.packet == candidate.address.packet:
-                checksum = self._sampler.sample(picture).measures.checksum
-                return picture.frame if checksum == candidate.measures.checksum else None
-            if picture.address.packet > candidate.address.packet + REORDER_LIMIT:
+        for _, decoded in self._frames:
+            if decoded.address.packet == candidate.address.packet:
+                checksum = self._sampler.sample(decoded).measures.checksum
+                return decoded.frame if checksum == candidate.measures.checksum else None
+            if decoded.address.packet > candidate.address.packet + REORDER_LIMIT:
                 break
         return None
 
-    def _by_counting(self, candidate: Candidate) -> VideoFrame:
+    def _by_counting(self, candidate: CandidateFrame) -> VideoFrame:
         """Repeat the first pass exactly."""
-        for index, picture in self._pictures:
+        for index, decoded in self._frames:
             if index == candidate.index:
-                return picture.frame
+                return decoded.frame
         raise TransientError(
             f"{self._file} changed while it was being read; try again once it is complete.",
             error_type="file_changed",

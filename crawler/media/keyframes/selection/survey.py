@@ -9,12 +9,12 @@ from av.video.frame import VideoFrame
 
 from crawler.media.keyframes.fingerprints.printer import Printer
 from crawler.media.keyframes.measure import Sampler
-from crawler.media.keyframes.selection.candidate import Candidate
+from crawler.media.keyframes.selection.candidate import CandidateFrame
 from crawler.media.keyframes.selection.choose import Chooser, shot_of, spread
-from crawler.media.keyframes.selection.shortlist import Fetcher, Shortlist
+from crawler.media.keyframes.selection.shortlist import SecondPass, Shortlist
 from crawler.media.keyframes.shots.finder import ShotFinder, ShotSpan
 from crawler.media.video.clock import holds_tick
-from crawler.media.video.decode import Picture
+from crawler.media.video.decode import DecodedFrame
 from crawler.models.keyframes import KeyframeOptions
 
 # What was seen this recently may yet turn out to be the start of a transition.
@@ -25,7 +25,7 @@ LONGEST_INTERVAL_FRAMES = 2000
 TIME_DIGITS = 6
 
 
-class Still(NamedTuple):
+class ChosenFrame(NamedTuple):
     frame: VideoFrame
     time_s: float
     shot: int
@@ -34,38 +34,40 @@ class Still(NamedTuple):
 class Survey:
     """Holds a bounded number of frames, by deciding on the older ones whenever it is full."""
 
-    def __init__(self, options: KeyframeOptions, fetcher: Fetcher, printer: Printer | None) -> None:
+    def __init__(
+        self, options: KeyframeOptions, second_pass: SecondPass, printer: Printer | None
+    ) -> None:
         self._options = options
-        self._fetcher = fetcher
+        self._second_pass = second_pass
         self._sampler = Sampler(printer)
         self._finder = ShotFinder(options.sensitivity)
         self._shortlist = Shortlist()
         self._chooser = Chooser()
         self._times_s = array("d")
-        self._last: tuple[Candidate, Picture] | None = None
+        self._last: tuple[CandidateFrame, DecodedFrame] | None = None
         self._settled = 0
-        self._deferred: list[Candidate] = []
+        self._deferred: list[CandidateFrame] = []
         self.edges_s: list[float] = []
         """Once finished: the start of each shot, and the end of the last."""
 
-    def add(self, picture: Picture) -> Iterator[Still]:
-        """Take the next picture, and yield any stills that are now certain."""
-        self._leave_screen(picture.time_s)
-        sample = self._sampler.sample(picture)
-        candidate = Candidate.of(len(self._times_s), picture, sample)
-        self._times_s.append(picture.time_s)
-        self._last = candidate, picture
+    def add(self, decoded: DecodedFrame) -> Iterator[ChosenFrame]:
+        """Take the next frame, and yield any stills that are now certain."""
+        self._leave_screen(decoded.time_s)
+        sample = self._sampler.sample(decoded)
+        candidate = CandidateFrame.of(len(self._times_s), decoded, sample)
+        self._times_s.append(decoded.time_s)
+        self._last = candidate, decoded
         self._finder.add(sample)
         self._chooser.add(candidate)
-        self._shortlist.offer(candidate, picture.frame)
+        self._shortlist.offer(candidate, decoded.frame)
         if self._is_due(candidate):
             yield from self._settle(candidate)
 
-    def finish(self) -> Iterator[Still]:
-        """Yield the remaining stills. There must have been a picture."""
+    def finish(self) -> Iterator[ChosenFrame]:
+        """Yield the remaining stills. There must have been a frame."""
         assert self._last
-        _, picture = self._last
-        end_s = picture.time_s + picture.duration_s
+        _, decoded = self._last
+        end_s = decoded.time_s + decoded.duration_s
         self._leave_screen(end_s)
         shots = self._finder.shots()
         starts_s = [self._times_s[shot.frames.start] for shot in shots]
@@ -76,20 +78,20 @@ class Survey:
         yield from self._stills(picks, shots)
 
     def _leave_screen(self, time_s: float) -> None:
-        """Only now is it known for how long the last picture was shown."""
+        """Only now is it known for how long the last frame was shown."""
         if self._last and self._options.every_s is not None:
-            candidate, picture = self._last
+            candidate, decoded = self._last
             candidate.regular = holds_tick(candidate.time_s, time_s, self._options.every_s)
             if candidate.regular:
-                self._shortlist.hold(candidate, picture.frame)
+                self._shortlist.hold(candidate, decoded.frame)
 
-    def _is_due(self, newest: Candidate) -> bool:
+    def _is_due(self, newest: CandidateFrame) -> bool:
         if newest.index - self._settled >= LONGEST_INTERVAL_FRAMES:
             return True
         since_s = newest.time_s - self._times_s[self._settled]
         return self._shortlist.is_full and since_s >= SHORTEST_INTERVAL_S
 
-    def _settle(self, newest: Candidate) -> Iterator[Still]:
+    def _settle(self, newest: CandidateFrame) -> Iterator[ChosenFrame]:
         self._settled = newest.index
         shots = self._finder.shots()
         horizon = bisect_left(self._times_s, newest.time_s - UNCERTAIN_S)
@@ -101,7 +103,7 @@ class Survey:
             self._deferred += picks
         self._shortlist.keep_only(self._chooser.waiting())
 
-    def _stills(self, picks: list[Candidate], shots: list[ShotSpan]) -> Iterator[Still]:
+    def _stills(self, picks: list[CandidateFrame], shots: list[ShotSpan]) -> Iterator[ChosenFrame]:
         for pick in picks:
-            frame = self._shortlist.take(pick) or self._fetcher.fetch(pick)
-            yield Still(frame, round(pick.time_s, TIME_DIGITS), shot_of(shots, pick.index))
+            frame = self._shortlist.take(pick) or self._second_pass.fetch(pick)
+            yield ChosenFrame(frame, round(pick.time_s, TIME_DIGITS), shot_of(shots, pick.index))

@@ -36,8 +36,8 @@ UNRELATED_PROMINENCE = 2.5
 # They are a cut into or out of turmoil too, if one side is this much calmer for this long.
 CALM_PROMINENCE, CALM_S = 6.0, 0.14
 # Before a fixed camera a jump cut changes little, but this much more than anything near it.
-STILL_PROMINENCE, STILL_S = 3.5, 0.4
-MIN_STILL_CHANGE = 0.02
+STATIC_PROMINENCE, STATIC_S = 3.5, 0.4
+MIN_STATIC_CHANGE = 0.02
 
 
 def find_cuts(window: Window, strictness: float) -> list[Transition]:
@@ -90,12 +90,12 @@ def _breaks_motion(window: Window, index: int, strictness: float) -> bool:
 
 
 def _breaks_stillness(window: Window, index: int, strictness: float) -> bool:
-    near = [*window.beyond(index, -1, STILL_S), *window.beyond(index, 1, STILL_S)]
+    near = [*window.beyond(index, -1, STATIC_S), *window.beyond(index, 1, STATIC_S)]
     # The largest may be a subtitle that changes a moment later.
     runner_up = sorted([0.0, 0.0, *window.steps[near].tolist()])[-2]
     return bool(
-        window.picture_distance(index - 1, index) > STILL_PROMINENCE * strictness * runner_up
-        and window.unexplained(index - 1, index) > MIN_STILL_CHANGE * strictness
+        window.picture_distance(index - 1, index) > STATIC_PROMINENCE * strictness * runner_up
+        and window.unexplained(index - 1, index) > MIN_STATIC_CHANGE * strictness
     )
 
 

@@ -84,8 +84,8 @@ def _clean(before: Transition, after: Transition, cuts: set[int], time_s: Sequen
     # A transition that meets the shot with a cut has nothing uncertain about that end.
     lead_s = CUT_GUARD_S if before.stop in cuts else _guard_s(before, time_s)
     tail_s = CUT_GUARD_S if after.start in cuts else _guard_s(after, time_s)
-    room_s = LARGEST_GUARD_SHARE * (time_s[last] - time_s[first])
-    scale = room_s / (lead_s + tail_s) if lead_s + tail_s > room_s else 1
+    allowed_s = LARGEST_GUARD_SHARE * (time_s[last] - time_s[first])
+    scale = allowed_s / (lead_s + tail_s) if lead_s + tail_s > allowed_s else 1
     start = bisect_left(time_s, time_s[first] + scale * lead_s, first, last)
     end_s = time_s[last] - scale * tail_s
     stop = last + 1 if end_s == time_s[last] else bisect_left(time_s, end_s, start, last)

@@ -31,7 +31,7 @@ SHORTEST_GAP_S = 1e-3
 # Looking at this many frames, evenly spread, is enough to see what changes.
 LOOKS = 48
 # A line belongs to the surround if its typical pixel strays by less than this many levels...
-STILL_LEVELS = 1.0
+STATIC_LEVELS = 1.0
 # ...while the liveliest line strays by this many. Less is a static camera, not a surround.
 LIVELY_LEVELS = 8.0
 # Anything narrower is a moving object or a ticker, not a picture.
@@ -169,7 +169,7 @@ def _lively(strays: Series) -> slice:
     """The longest run of lines that change; a caption that changes is a shorter one."""
     if strays.max() < LIVELY_LEVELS:
         return slice(None)
-    edges = np.flatnonzero(np.diff(strays > STILL_LEVELS, prepend=False, append=False))
+    edges = np.flatnonzero(np.diff(strays > STATIC_LEVELS, prepend=False, append=False))
     start, stop = max(edges.reshape(-1, 2).tolist(), key=lambda run: run[1] - run[0])
     if stop - start < NARROWEST_SHARE * len(strays):
         return slice(None)
