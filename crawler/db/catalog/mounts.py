@@ -7,7 +7,7 @@ from contextlib import suppress
 from crawler.db.connection import Row, Sql
 from crawler.errors import StatementFailedError
 from crawler.storage.layout import Storage
-from crawler.storage.mount import MountedShelf
+from crawler.storage.mount import MountedStore
 
 _SAMPLE = 20
 
@@ -46,6 +46,6 @@ def _found(storage: Storage, paths: Row) -> list[bool]:
     return [
         os.path.exists(store.root / path)  # noqa: PTH110 - never raises
         for name, store in storage.stores.items()
-        if isinstance(store, MountedShelf)
+        if isinstance(store, MountedStore)
         for path in paths[name]
     ]
