@@ -1,146 +1,29 @@
-"""framecrawl: from a search to sharp, timestamped stills."""
+"""framecrawl: from a search to sharp, timestamped stills.
 
+`__init__.pyi` lists the public names. Each is imported on first use, which keeps start-up fast.
+"""
+
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from crawler.client.asynchronous import AsyncClient
-    from crawler.client.blocking import Client
-    from crawler.errors import (
-        ConflictError,
-        FramecrawlError,
-        InvalidInputError,
-        NotFoundError,
-        PermanentError,
-        ServiceUnavailableError,
-    )
-    from crawler.media.keyframes.extract import extract_keyframes
-    from crawler.models.catalog import (
-        CatalogVideo,
-        Collection,
-        CollectionList,
-        Frame,
-        FrameList,
-        VideoDetail,
-        VideoList,
-    )
-    from crawler.models.checks import Check
-    from crawler.models.copies import Match, MatchList
-    from crawler.models.exports import Export
-    from crawler.models.housekeeping import Block, BlockList, Forgotten, Pruned
-    from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions, Shot
-    from crawler.models.preview import Preview
-    from crawler.models.requests import JobRequest
-    from crawler.models.results import (
-        Failure,
-        Job,
-        JobList,
-        JobOverview,
-        StoredKeyframe,
-        Submission,
-        Video,
-    )
-    from crawler.models.status import Progress, Status
-    from crawler.models.watches import Watch, WatchList
-    from crawler.settings import Settings
 
-__all__ = [
-    "AsyncClient",
-    "Block",
-    "BlockList",
-    "CatalogVideo",
-    "Check",
-    "Client",
-    "Collection",
-    "CollectionList",
-    "ConflictError",
-    "Export",
-    "Extraction",
-    "Failure",
-    "Forgotten",
-    "Frame",
-    "FrameList",
-    "FramecrawlError",
-    "InvalidInputError",
-    "Job",
-    "JobList",
-    "JobOverview",
-    "JobRequest",
-    "Keyframe",
-    "KeyframeOptions",
-    "Match",
-    "MatchList",
-    "NotFoundError",
-    "PermanentError",
-    "Preview",
-    "Progress",
-    "Pruned",
-    "ServiceUnavailableError",
-    "Settings",
-    "Shot",
-    "Status",
-    "StoredKeyframe",
-    "Submission",
-    "Video",
-    "VideoDetail",
-    "VideoList",
-    "Watch",
-    "WatchList",
-    "extract_keyframes",
-]
+@cache
+def _module_of() -> dict[str, str]:
+    import ast
+    from pathlib import Path
 
-# A name is imported on first use, which keeps start-up fast.
-_MODULE_OF = {
-    "AsyncClient": "client.asynchronous",
-    "Block": "models.housekeeping",
-    "BlockList": "models.housekeeping",
-    "CatalogVideo": "models.catalog",
-    "Check": "models.checks",
-    "Client": "client.blocking",
-    "Collection": "models.catalog",
-    "CollectionList": "models.catalog",
-    "ConflictError": "errors",
-    "Export": "models.exports",
-    "Extraction": "models.keyframes",
-    "Failure": "models.results",
-    "Forgotten": "models.housekeeping",
-    "Frame": "models.catalog",
-    "FrameList": "models.catalog",
-    "FramecrawlError": "errors",
-    "InvalidInputError": "errors",
-    "Job": "models.results",
-    "JobList": "models.results",
-    "JobOverview": "models.results",
-    "JobRequest": "models.requests",
-    "Keyframe": "models.keyframes",
-    "KeyframeOptions": "models.keyframes",
-    "Match": "models.copies",
-    "MatchList": "models.copies",
-    "NotFoundError": "errors",
-    "PermanentError": "errors",
-    "Preview": "models.preview",
-    "Progress": "models.status",
-    "Pruned": "models.housekeeping",
-    "ServiceUnavailableError": "errors",
-    "Settings": "settings",
-    "Shot": "models.keyframes",
-    "Status": "models.status",
-    "StoredKeyframe": "models.results",
-    "Submission": "models.results",
-    "Video": "models.results",
-    "VideoDetail": "models.catalog",
-    "VideoList": "models.catalog",
-    "Watch": "models.watches",
-    "WatchList": "models.watches",
-    "extract_keyframes": "media.keyframes.standalone",
-}
+    imports = ast.parse(Path(__file__).with_suffix(".pyi").read_bytes()).body
+    return {alias.name: line.module for line in imports for alias in line.names}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
+    if name == "__all__":
+        return sorted(_module_of())
+    if name not in _module_of():
         raise AttributeError(f"module 'crawler' has no attribute {name!r}")
-    return getattr(import_module(f"crawler.{_MODULE_OF[name]}"), name)
+    return getattr(import_module(_module_of()[name]), name)
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *(name for name in globals() if name.startswith("__"))]
+    return [*_module_of(), *(name for name in globals() if name.startswith("__"))]

@@ -1,7 +1,6 @@
 """How `scale` reaches a running `up`: a line each way over a private socket."""
 
 import asyncio
-import fcntl
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -10,6 +9,7 @@ from pathlib import Path
 from crawler.errors import InvalidInputError
 from crawler.local.fleet import Fleet
 from crawler.local.services import runtime_dir
+from crawler.local.services.locks import FileLock
 from crawler.settings import Settings
 
 
@@ -26,14 +26,12 @@ async def accept_resizing(settings: Settings, fleet: Fleet) -> AsyncIterator[Non
         writer.close()
 
     path = _socket_path(settings)
-    with (settings.data_dir / "up.lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+    with FileLock(settings.data_dir / "up.lock") as lock:
+        if not lock.try_acquire():
             raise InvalidInputError(
                 "`framecrawl up` is already running for this DATA_DIR; "
                 "`framecrawl scale extract N` resizes it."
-            ) from None
+            )
         try:
             async with await asyncio.start_unix_server(resize, path):
                 path.chmod(0o600)

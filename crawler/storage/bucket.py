@@ -1,4 +1,7 @@
-"""A store in S3-compatible storage. Its local folder holds only work in progress."""
+"""A store in S3-compatible storage. Its local folder holds only work in progress.
+
+boto3 is an optional extra, and slow to import, so it is imported where it is used.
+"""
 
 import os
 import re

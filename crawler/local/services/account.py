@@ -3,7 +3,7 @@
 import os
 import pwd
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +19,11 @@ def postgres_account() -> pwd.struct_passwd | None:
         return None
     if OWN_DESCRIPTORS.is_dir():
         for name in ("postgres", "nobody"):
-            try:
+            with suppress(KeyError):
                 return pwd.getpwnam(name)
-            except KeyError:
-                continue
     raise ServiceUnavailableError(
-        "PostgreSQL refuses to run as root, and running it as another user takes /proc and an account "
-        "named postgres or nobody; run as a plain user or set DATABASE_URL."
+        "PostgreSQL refuses to run as root, and running it as another user takes /proc and an "
+        "account named postgres or nobody; run as a plain user or set DATABASE_URL."
     )
 
 

@@ -56,22 +56,18 @@ class Binaries:
             wanted = found == major if major else found >= OLDEST_POSTGRES
             return wanted and program.with_name("initdb").is_file()
 
-        for program in self._on_machine(["postgres"], _POSTGRES_FOLDERS):
-            if suits(program):
-                return program
         version = major or INSTALLED_POSTGRES
         package = _Package(f"PostgreSQL {version}", "postgresql", version, "DATABASE_URL")
-        return self._installed(package, "postgres", suits)
+        on_machine = filter(suits, self._on_machine(["postgres"], _POSTGRES_FOLDERS))
+        return next(on_machine, None) or self._installed(package, "postgres", suits)
 
     def redis(self) -> Path:
         def suits(program: Path) -> bool:
             return _major_version(program, r".*\bv=(\d+)\.", None) >= OLDEST_REDIS
 
-        for program in self._on_machine(["valkey-server", "redis-server"], ()):
-            if suits(program):
-                return program
         package = _Package("Valkey", "valkey-server", 9, "REDIS_URL")
-        return self._installed(package, "valkey-server", suits)
+        on_machine = filter(suits, self._on_machine(["valkey-server", "redis-server"], ()))
+        return next(on_machine, None) or self._installed(package, "valkey-server", suits)
 
     def _on_machine(self, names: list[str], patterns: tuple[str, ...]) -> Iterator[Path]:
         if not self.use_machine:
@@ -145,7 +141,7 @@ class Binaries:
 def _default_cache_dir(layout: ServiceLayout) -> Path:
     if os.geteuid() == 0:
         return Path("/var/cache/framecrawl")  # root's home is closed to PostgreSQL's account
-    import platformdirs
+    import platformdirs  # every command imports this module, and few get here
 
     cache_dir = platformdirs.user_cache_path("framecrawl") / "servers"
     with suppress(OSError):

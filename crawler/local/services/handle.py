@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -30,15 +31,13 @@ _START_TIMEOUT_S = 180  # crash recovery included
 _STOP_TIMEOUT_S = 90
 
 
+@dataclass(repr=False)  # the URLs may hold passwords
 class Services:
     """Where the database and the queue are. Embedded ones keep running until `close()`."""
 
-    def __init__(
-        self, database_url: str, redis_url: str, on_close: ExitStack | None = None
-    ) -> None:
-        self.database_url = database_url
-        self.redis_url = redis_url
-        self._on_close = on_close or ExitStack()
+    database_url: str
+    redis_url: str
+    _on_close: ExitStack = field(default_factory=ExitStack)
 
     def close(self) -> None:
         """Leave. The last to leave waits until the servers and their supervisor have gone."""

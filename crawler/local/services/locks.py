@@ -14,9 +14,9 @@ class FileLock:
     def __init__(self, path: Path) -> None:
         self.fd = open_for_child(path, os.O_RDWR | os.O_CREAT)
 
-    def try_acquire(self, *, shared: bool = False) -> bool:
+    def try_acquire(self) -> bool:
         try:
-            fcntl.flock(self.fd, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+            fcntl.flock(self.fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             return False
         return True

@@ -19,7 +19,7 @@ from crawler.media.video.container import VideoFile, footage_in, open_video, req
 from crawler.media.video.decode import FrameDecoder, in_bursts
 from crawler.media.video.geometry import display_geometry
 from crawler.media.video.truncation import is_cut_short
-from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions, Shot
+from crawler.models.keyframes import Extraction, KeyframeOptions, Shot
 from crawler.storage.user_files import staying_unchanged
 from crawler.util.text import clock, plural
 
@@ -87,6 +87,11 @@ def extract(
         if printer and prints_file:
             prints_file.write_bytes(printer.finish(geometry).tobytes())
         edges_s = survey.edges_s
+        starts_s = edges_s[:-1]
+        stills = [  # a still may be saved before the last word on the shots before it
+            still.model_copy(update={"shot": bisect_right(starts_s, still.time_s) - 1})
+            for still in writer.finish()
+        ]
         is_partial = decoder.stopped_early or is_cut_short(video)
         return Extraction(
             file=str(source),
@@ -96,7 +101,7 @@ def extract(
             partial=is_partial,
             notes=list(_notes(video, edges_s[-1], is_partial)),
             shots=[Shot(start_s=start_s, end_s=end_s) for start_s, end_s in pairwise(edges_s)],
-            keyframes=[_renumbered(still, edges_s[:-1]) for still in writer.finish()],
+            keyframes=stills,
             sheet=str(target / SHEET_NAME) if options.sheet else None,
         )
 
@@ -116,11 +121,6 @@ def _notes(video: VideoFile, duration_s: float, is_partial: bool) -> Iterator[st
             f"The file has {others + 1} video tracks; the stills come from one, "
             f"and {plural(others, 'other')} {'was' if others == 1 else 'were'} left out."
         )
-
-
-def _renumbered(still: Keyframe, starts_s: list[float]) -> Keyframe:
-    """A still may be saved before the last word on the shots before it."""
-    return still.model_copy(update={"shot": bisect_right(starts_s, still.time_s) - 1})
 
 
 @contextmanager

@@ -24,6 +24,9 @@ THUMBNAIL_ROWS = 180
 SHARPNESS_ROWS = 90
 # Sharpness compares pixels that are neighbours in a picture of this size: finer is mostly noise.
 SHARPNESS_SIDE = 360
+# Small text barely moves the contrast, but its edges are sharp; a blank has neither.
+BLANK_CONTRAST = 2.5
+BLANK_SHARPNESS = 4.0
 PLANAR_8_BIT = frozenset({"yuv420p", "yuv422p", "yuv444p", "yuvj420p", "yuvj422p", "yuvj444p"})
 
 
@@ -52,7 +55,7 @@ class Sampler:
         self._reformatter = VideoReformatter()
 
     def sample(self, decoded: DecodedFrame) -> Sample:
-        luma, *chroma = map(_pixels, self._planar(decoded.frame).planes)
+        luma, *chroma = map(pixels, self._planar(decoded.frame).planes)
         thumbnail = np.array([_shrink_luma(luma), *map(_shrink_chroma, chroma)])
         if self._printer:
             self._printer.add(_some_rows(luma), decoded.time_s)  # they are in the cache by now
@@ -70,7 +73,7 @@ class Sampler:
         )
 
 
-def _pixels(plane: VideoPlane) -> Image:
+def pixels(plane: VideoPlane) -> Image:
     rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)
     return rows[:, : plane.width]
 

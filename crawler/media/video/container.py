@@ -23,6 +23,7 @@ VIDEO_FORMATS = (
 # Opened only so that the error can say "no video" instead of "not a media file".
 AUDIO_FORMATS = "mp3,aac,ac3,eac3,flac,wav,w64,aiff,caf,amr,ape,wv"
 
+DISCONTINUOUS = cast(int, Flags.ts_discont.value)
 NOT_FOOTAGE = Disposition.attached_pic | Disposition.timed_thumbnails
 
 MAX_PIXELS = 8192 * 4352  # 8K, with the padding that decoders add
@@ -37,6 +38,13 @@ class VideoFile:
     file: Path
     container: InputContainer
     stream: VideoStream
+
+    @property
+    def tick_s(self) -> float:
+        return float(self.stream.time_base or 0)
+
+    def new_clock(self) -> Clock:
+        return Clock(may_be_spliced=bool(self.container.format.flags & DISCONTINUOUS))
 
 
 @contextmanager
@@ -67,12 +75,10 @@ def invalid_video(file: Path, cause: str) -> PermanentError:
 def _check_true_duration(file: Path) -> None:
     """Headers and spliced streams claim absurd lengths, so add up the packets' own steps."""
     with _open_file(file) as handle, _open_container(file, handle) as container:
-        stream = _main_stream(file, container)
-        spliced = container.format.flags & cast(int, Flags.ts_discont.value)
-        clock = Clock(may_be_spliced=bool(spliced))
-        tick_s = float(stream.time_base or 0)
+        video = VideoFile(file, container, _main_stream(file, container))
+        clock, tick_s = video.new_clock(), video.tick_s
         with suppress(av.FFmpegError):
-            for packet in container.demux(stream):
+            for packet in container.demux(video.stream):
                 if packet.pts is not None:
                     require_short_enough(file, clock.place(packet.pts * tick_s, 0))
 
@@ -122,17 +128,13 @@ def _main_stream(file: Path, container: InputContainer) -> VideoStream:
             error_type="unsupported_codec",
         )
     stream = max(decodable, key=lambda s: s.width * s.height)
-    require_small_enough(file, stream.width, stream.height)
-    return stream
-
-
-def require_small_enough(file: Path, width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
+    if stream.width * stream.height > MAX_PIXELS:
         raise PermanentError(
-            f"{file} is {width}x{height}, over the limit of 8K "
+            f"{file} is {stream.width}x{stream.height}, over the limit of 8K "
             f"({MAX_PIXELS // 10**6} megapixels); scale it down first.",
             error_type="video_too_large",
         )
+    return stream
 
 
 def require_short_enough(file: Path, time_s: float) -> None:

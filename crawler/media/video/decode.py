@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, repeat
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import av
-from av.format import Flags
 from av.video.frame import PictureType, VideoFrame
 from av.video.stream import VideoStream
 
-from crawler.media.video.clock import Clock, holds_tick
+from crawler.media.video.clock import holds_tick
 from crawler.media.video.container import VideoFile, invalid_video
 from crawler.media.video.skipping import Packet, can_skip, mark_spare
 
 FALLBACK_RATE = 25
-DISCONTINUOUS = cast(int, Flags.ts_discont.value)
 # No codec holds a frame back for this many packets.
 REORDER_LIMIT = 256
 # Twelve frames at 720p, and five at 1080p.
@@ -59,8 +57,8 @@ class FrameDecoder:
         self._video = video
         self._sparse = sparse and can_skip(video)
         self._every_s = every_s
-        self._tick_s = float(video.stream.time_base or 0)
-        self._clock = Clock(may_be_spliced=bool(video.container.format.flags & DISCONTINUOUS))
+        self._tick_s = video.tick_s
+        self._clock = video.new_clock()
         self._stamps: dict[int, _Stamp] = {}
         self._target: Address | None = None
         self._failed_at = -1

@@ -7,9 +7,8 @@ from pathlib import Path
 import av
 
 from crawler.errors import PermanentError, TransientError
-from crawler.media.video.clock import Clock
 from crawler.media.video.container import VideoFile, open_video
-from crawler.media.video.decode import DISCONTINUOUS, FrameDecoder, nominal_frame_s
+from crawler.media.video.decode import FrameDecoder, nominal_frame_s
 from crawler.media.video.geometry import display_geometry
 from crawler.media.video.truncation import (
     changes_header,
@@ -42,8 +41,7 @@ def scan_video(file: Path) -> VideoScan:
     """Measure the picture by its packets, without decoding them."""
     with open_video(file) as video:
         container, stream = video.container, video.stream
-        clock = Clock(may_be_spliced=bool(container.format.flags & DISCONTINUOUS))
-        tick_s, nominal_s = float(stream.time_base or 0), nominal_frame_s(stream)
+        clock, tick_s, nominal_s = video.new_clock(), video.tick_s, nominal_frame_s(stream)
         end_s, dropped_s, loses_frames = 0.0, 0.0, False
         with suppress(av.FFmpegError):
             for packet in container.demux(stream):

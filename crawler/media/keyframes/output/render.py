@@ -10,6 +10,7 @@ from av.video.frame import VideoFrame
 from av.video.reformatter import Interpolation, VideoReformatter
 
 from crawler.media.keyframes.arrays import Image
+from crawler.media.keyframes.measure import pixels
 from crawler.media.video.geometry import Geometry
 
 SMALLEST_DEINTERLACED_SIDE = 4
@@ -102,10 +103,7 @@ def _is_plain_yuv(frame: VideoFrame) -> bool:
 
 def _from_planes(frame: VideoFrame) -> Image:
     """The commonest format, at a quarter of the cost of FFmpeg's accurate conversion."""
-    luma, *chroma = (
-        np.frombuffer(memoryview(p), np.uint8).reshape(p.height, p.line_size)[:, : p.width]
-        for p in frame.planes
-    )
+    luma, *chroma = map(pixels, frame.planes)
     doubled = [
         cv2.resize(plane, None, fx=2, fy=2)[: frame.height, : frame.width] for plane in chroma
     ]

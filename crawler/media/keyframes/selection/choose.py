@@ -11,8 +11,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from crawler.media.keyframes.arrays import Series
+from crawler.media.keyframes.measure import BLANK_CONTRAST, BLANK_SHARPNESS
 from crawler.media.keyframes.selection.candidate import CandidateFrame, layouts, unlikeness
-from crawler.media.keyframes.shots.finder import ShotSpan
+from crawler.media.keyframes.shots.settle import ShotSpan
 
 # Shorter changes are action within a view, such as a passing hand.
 SHORTEST_VIEW_S = 3.0
@@ -28,9 +29,6 @@ FRONT_RUNNERS = 2
 # A still that `every_s` asks for replaces a view's best if it is this near, alike and sharp.
 MOMENT_S, SAME_CONTENT, AS_SHARP = 0.5, 0.25, 0.9
 
-# Small text barely moves the contrast, but its edges are sharp; a blank has neither.
-BLANK_CONTRAST = 2.5
-BLANK_SHARPNESS = 4.0
 # Lets the other factors decide among frames with no detail at all.
 SHARPNESS_FLOOR = 0.01
 # Frames under this share of the sharpness of the view's sharper ones are blurred, faded or washed
@@ -57,22 +55,22 @@ class Chooser:
     """Takes every sample in order, and forgets each once it is decided."""
 
     def __init__(self) -> None:
-        self._waiting: list[CandidateFrame] = []
+        self.waiting: list[CandidateFrame] = []
         self._recent: deque[CandidateFrame] = deque(maxlen=REMEMBERED_PICKS)
 
     def add(self, candidate: CandidateFrame) -> None:
-        self._waiting.append(candidate)
+        self.waiting.append(candidate)
 
     def settle(self, shots: Sequence[ShotSpan], horizon: int) -> list[CandidateFrame]:
         """Return the next picks in order, trusting `shots` only before the sample `horizon`."""
-        first = self._waiting[0].index
+        first = self.waiting[0].index
         picks: list[CandidateFrame] = []
         decided = max(horizon, first)
         for shot in shots[shot_of(shots, first) : shot_of(shots, horizon) + 1]:
             start, stop = (
                 max(0, min(i, horizon) - first) for i in (shot.clean.start, shot.clean.stop)
             )
-            views = _views(self._waiting[start:stop])
+            views = _views(self.waiting[start:stop])
             is_over = shot.clean.stop <= horizon
             if views and not is_over:
                 unfinished = views.pop()
@@ -80,17 +78,14 @@ class Chooser:
                 _thin_shortlist(unfinished)
             picks += self._pick(views, shot, is_over=is_over)
         chosen = {pick.index for pick in picks}
-        done, self._waiting = self._waiting[: decided - first], self._waiting[decided - first :]
+        done, self.waiting = self.waiting[: decided - first], self.waiting[decided - first :]
         return [c for c in done if c.regular or c.index in chosen]
 
     def finish(self, shots: Sequence[ShotSpan]) -> list[CandidateFrame]:
         """Return the remaining picks, and one at least if there has been none."""
-        rest = self._waiting
+        rest = self.waiting
         picks = self.settle(shots, rest[-1].index + 1)
         return picks if picks or self._recent else ranked(rest)[:1]
-
-    def waiting(self) -> list[CandidateFrame]:
-        return self._waiting
 
     def _pick(
         self, views: list[list[CandidateFrame]], shot: ShotSpan, *, is_over: bool

@@ -12,7 +12,8 @@ from crawler.media.keyframes.measure import Sampler
 from crawler.media.keyframes.selection.candidate import CandidateFrame
 from crawler.media.keyframes.selection.choose import Chooser, shot_of, spread
 from crawler.media.keyframes.selection.shortlist import SecondPass, Shortlist
-from crawler.media.keyframes.shots.finder import ShotFinder, ShotSpan
+from crawler.media.keyframes.shots.finder import ShotFinder
+from crawler.media.keyframes.shots.settle import ShotSpan
 from crawler.media.video.clock import holds_tick
 from crawler.media.video.decode import DecodedFrame
 from crawler.models.keyframes import KeyframeOptions
@@ -101,7 +102,7 @@ class Survey:
         else:
             # Which of them make the cut depends on the rest of the video.
             self._deferred += picks
-        self._shortlist.keep_only(self._chooser.waiting())
+        self._shortlist.keep_only(self._chooser.waiting)
 
     def _stills(self, picks: list[CandidateFrame], shots: list[ShotSpan]) -> Iterator[ChosenFrame]:
         for pick in picks:

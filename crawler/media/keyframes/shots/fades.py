@@ -5,12 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from crawler.media.keyframes.arrays import Series
+from crawler.media.keyframes.measure import BLANK_CONTRAST, BLANK_SHARPNESS
 from crawler.media.keyframes.shots.interruptions import is_same_scene
 from crawler.media.keyframes.shots.window import Transition, Window, likeness
 
-BLANK_CONTRAST = 2.5
-# Small text barely moves the contrast, but its edges are sharp.
-BLANK_SHARPNESS = 4.0
 # Between these, a plain frame is a colour card, which is a shot unless it is faded through.
 DARKEST_COLOUR, LIGHTEST_COLOUR = 32, 215
 # Subtitles and logos outlast a fade, so a dip to this share of the contrast around it counts.

@@ -13,8 +13,6 @@ from crawler.media.keyframes.shots.settle import ShotSpan, calm_part, shots_betw
 from crawler.media.keyframes.shots.window import Transition, Window
 from crawler.media.keyframes.shots.wipes import find_wipes
 
-__all__ = ["ShotFinder", "ShotSpan"]
-
 Detector = Callable[[Window, float], list[Transition]]
 """Takes frames and a factor for its thresholds, which is 1 at the default sensitivity."""
 

@@ -50,10 +50,6 @@ class Transition:
     start: int
     stop: int
 
-    @property
-    def middle(self) -> int:
-        return (self.start + self.stop) // 2
-
     def touches(self, other: "Transition") -> bool:
         return self.start <= other.stop and other.start <= self.stop
 
