@@ -6,10 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from crawler.cli.app import app
-from tests.release.surface import commands
+from tests.release.commands import COMMANDS, parse
 from tests.support.stack import BIN, clean_environment
-
-COMMANDS = dict(commands())
 
 # Does what bash does at a Tab: finds the function registered for the command, and calls it.
 PRESS_TAB = """
@@ -30,9 +28,7 @@ def test_help_shows_an_example_that_parses(path):
         assert example in " ".join(re.sub(r"\x1b\[[\d;]*m", "", shown.output).split())
         words = tuple(shlex.split(example))
         assert words[: len(path)] == path
-        named = max((name for name in COMMANDS if words[: len(name)] == name), key=len)
-        assert not hasattr(COMMANDS[named], "commands"), "it names no command"
-        COMMANDS[named].make_context(named[-1], list(words[len(named) :]))
+        parse(words)
 
 
 @pytest.mark.slow
