@@ -6,23 +6,25 @@ boto3 is an optional extra, and slow to import, so it is imported where it is us
 import os
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from mimetypes import guess_type
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
-from crawler.errors import StorageUnavailableError, missing_extra
+from crawler.errors import DeletionRefusedError, StorageUnavailableError, missing_extra
 from crawler.settings import Settings
-from crawler.storage import versions
 from crawler.storage.store import Store
 from crawler.util.text import one_line, redact
 
 _AT_ONCE = 8
 # The most that S3 takes in one request. Parts would outlive a killed upload, unseen and billed.
 _IN_PARTS_FROM_BYTES = 5 * 10**9
+
+_UNVERSIONED = "null"
+_REFUSALS = (400, 401, 403, 405, 409, 501)
 
 
 class BucketStore(Store):
@@ -92,12 +94,12 @@ class BucketStore(Store):
 
     def delete(self, relative: str) -> None:
         with self._reaching() as s3:
-            versions.erase(s3, self._bucket, self._prefix + relative)
+            _erase(s3, self._bucket, self._prefix + relative)
 
     def hidden(self, start: str) -> list[str]:
         with self._reaching() as s3:
-            keys = versions.hidden(s3, self._bucket, self._prefix + start)
-        return [key.removeprefix(self._prefix) for key in keys]
+            found = _versions(s3, self._bucket, self._prefix + start) or []
+        return list({v.key.removeprefix(self._prefix) for v in found if v.is_marker})
 
     def _upload(self, file: Path, relative: str, stop: threading.Event) -> None:
         _until(stop)(0)
@@ -193,3 +195,95 @@ def _until(stop: threading.Event) -> Callable[[int], None]:
             raise CancelledError
 
     return check
+
+
+class _Version(NamedTuple):
+    key: str
+    id: str
+    is_marker: bool
+
+
+def _erase(s3: Any, bucket: str, key: str) -> None:
+    """Delete every version of an object, or of those in a folder, or say why that cannot be.
+
+    On a versioned bucket a plain delete only hides an object.
+    """
+    if (found := _versions_at(s3, bucket, key)) is None:
+        _erase_unlisted(s3, bucket, key)
+        return
+    # Where versioning was never on, an account need not have the right to delete versions.
+    if found and all(v.id == _UNVERSIONED and not v.is_marker for v in found):
+        _delete(s3, bucket, ({"Key": v.key} for v in found))
+        found = _versions_at(s3, bucket, key) or []
+    for markers in (False, True):  # markers last, or a failure would bring an old version back
+        chosen = (v for v in found if v.is_marker == markers)
+        _delete(s3, bucket, ({"Key": v.key, "VersionId": v.id} for v in chosen))
+    if found and _versions_at(s3, bucket, key):
+        raise _kept(bucket, key, "a version is still listed", "check the bucket's retention rules")
+
+
+def _erase_unlisted(s3: Any, bucket: str, key: str) -> None:
+    """The reply to a plain delete tells whether the bucket has versions, even for a missing key."""
+    (reply,) = _delete(s3, bucket, [{"Key": key}])
+    pages = s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=f"{key}/")
+    inside = [{"Key": entry["Key"]} for page in pages for entry in page.get("Contents", [])]
+    if any(each.get("DeleteMarker") for each in [reply, *_delete(s3, bucket, inside)]):
+        raise _kept(
+            bucket,
+            key,
+            "the bucket keeps versions, and refuses to list them",
+            "allow the account s3:ListBucketVersions and s3:DeleteObjectVersion",
+        )
+
+
+def _versions_at(s3: Any, bucket: str, key: str) -> list[_Version] | None:
+    if (found := _versions(s3, bucket, key)) is None:
+        return None
+    return [version for version in found if f"{version.key}/".startswith(f"{key}/")]
+
+
+def _versions(s3: Any, bucket: str, start: str) -> list[_Version] | None:
+    """None if the server does not list versions, or not for this account."""
+    pages = s3.get_paginator("list_object_versions").paginate(Bucket=bucket, Prefix=start)
+    try:
+        return [
+            _Version(entry["Key"], entry.get("VersionId") or _UNVERSIONED, kind != "Versions")
+            for page in pages
+            for kind in ("Versions", "DeleteMarkers")
+            for entry in page.get(kind, [])
+        ]
+    except s3.exceptions.ClientError as error:
+        if _is_refusal(error):
+            return None
+        raise
+
+
+def _delete(s3: Any, bucket: str, objects: Iterable[dict[str, str]]) -> list[Any]:
+    def delete(which: dict[str, str]) -> Any:
+        try:
+            return s3.delete_object(Bucket=bucket, **which)
+        except s3.exceptions.ClientError as error:
+            if error.response["Error"].get("Code") in ("NoSuchKey", "NoSuchVersion"):
+                return {}
+            if not _is_refusal(error):
+                raise
+            right = "s3:DeleteObjectVersion" if "VersionId" in which else "s3:DeleteObject"
+            remedy = f"allow the account {right}, or lift the object's lock"
+            raise _kept(bucket, which["Key"], error.response["Error"].get("Code"), remedy) from None
+
+    # One by one, since not every S3 server takes the checksum of a bulk delete.
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        return list(threads.map(delete, objects))
+
+
+def _is_refusal(error: Any) -> bool:
+    """Of this one request. Bad credentials are no such thing."""
+    code = error.response["Error"].get("Code", "")
+    status = error.response["ResponseMetadata"].get("HTTPStatusCode")
+    return status in _REFUSALS and not any(word in code for word in ("Key", "Signature", "Token"))
+
+
+def _kept(bucket: str, key: str, reason: str, remedy: str) -> DeletionRefusedError:
+    return DeletionRefusedError(
+        f"Cannot erase s3://{bucket}/{key} ({reason}); {remedy}, and run this again."
+    )

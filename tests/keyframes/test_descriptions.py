@@ -13,7 +13,7 @@ import pytest
 from crawler import KeyframeOptions, extract_keyframes
 from crawler.errors import PermanentError
 from crawler.media.keyframes.bars import content_box
-from crawler.media.keyframes.output.sheet import MOST_TILES, ContactSheet
+from crawler.media.keyframes.output.stills import MOST_TILES, ContactSheet
 from crawler.util.text import clock
 from tests.support.clips import scene, shot, write_clip
 from tests.support.stack import Stack, eventually

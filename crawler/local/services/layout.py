@@ -3,7 +3,6 @@
 import hashlib
 import os
 import stat
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -22,10 +21,23 @@ DATABASE_PORT = 5432  # only names the socket file
 RUNTIME_PREFIX = "/tmp/framecrawl-"
 
 
-@dataclass(frozen=True)
 class ServiceLayout:
-    data_dir: Path
-    runtime_dir: Path
+    def __init__(self, data_dir: Path, runtime_dir: Path) -> None:
+        self.data_dir = data_dir
+        self.runtime_dir = runtime_dir
+        # Owned by the account that runs PostgreSQL.
+        self.postgres_home = data_dir / "services" / "postgres"
+        self.cluster_dir = self.postgres_home / "data"
+        host = runtime_dir / "postgres"
+        self.sockets = {
+            POSTGRES: host / f".s.PGSQL.{DATABASE_PORT}",
+            REDIS: runtime_dir / "redis.sock",
+        }
+        self.control_socket = runtime_dir / "supervisor.sock"
+        self.database_url = (
+            f"postgresql://{DATABASE_USER}@/postgres?host={host}&port={DATABASE_PORT}"
+        )
+        self.redis_url = f"unix://{self.sockets[REDIS]}"
 
     @classmethod
     def create(cls, data_dir: Path) -> Self:
@@ -88,36 +100,6 @@ class ServiceLayout:
                 if marker in line:
                     return line.partition(marker)[2].strip(" .")[:300]
         return lines[-1].rstrip(".")[:300] if lines else "it gave no reason"
-
-    @property
-    def postgres_home(self) -> Path:
-        """Owned by the account that runs PostgreSQL; holds the cluster."""
-        return self.data_dir / "services" / "postgres"
-
-    @property
-    def cluster_dir(self) -> Path:
-        return self.postgres_home / "data"
-
-    @property
-    def postgres_socket(self) -> Path:
-        return self.runtime_dir / "postgres" / f".s.PGSQL.{DATABASE_PORT}"
-
-    @property
-    def redis_socket(self) -> Path:
-        return self.runtime_dir / "redis.sock"
-
-    @property
-    def control_socket(self) -> Path:
-        return self.runtime_dir / "supervisor.sock"
-
-    @property
-    def database_url(self) -> str:
-        host = self.postgres_socket.parent
-        return f"postgresql://{DATABASE_USER}@/postgres?host={host}&port={DATABASE_PORT}"
-
-    @property
-    def redis_url(self) -> str:
-        return f"unix://{self.redis_socket}"
 
 
 def _unwritable(data_dir: Path, reason: str | None) -> InvalidInputError:

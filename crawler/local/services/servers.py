@@ -48,8 +48,8 @@ class Server(ABC):
     layout: ServiceLayout
 
     @property
-    @abstractmethod
-    def socket_path(self) -> Path: ...
+    def socket_path(self) -> Path:
+        return self.layout.sockets[self.name]
 
     @abstractmethod
     def launch(self) -> AbstractContextManager[Launch]:
@@ -62,10 +62,6 @@ class Server(ABC):
 class Postgres(Server):
     name, title, setting = POSTGRES, "PostgreSQL", "DATABASE_URL"
     stop_signals = (SIGINT, SIGQUIT, SIGKILL)
-
-    @property
-    def socket_path(self) -> Path:
-        return self.layout.postgres_socket
 
     @contextmanager
     def launch(self) -> Iterator[Launch]:
@@ -110,10 +106,6 @@ class Postgres(Server):
 class Redis(Server):
     name, title, setting = REDIS, "the queue server", "REDIS_URL"
     stop_signals = (SIGKILL,)  # it has nothing to save, and heeds SIGTERM only every 100 ms
-
-    @property
-    def socket_path(self) -> Path:
-        return self.layout.redis_socket
 
     @contextmanager
     def launch(self) -> Iterator[Launch]:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from crawler.errors import FramecrawlError
 from crawler.local.services.control import Message, receive, send
-from crawler.local.services.layout import SUPERVISOR, ServiceLayout
+from crawler.local.services.layout import POSTGRES, SUPERVISOR, ServiceLayout
 from crawler.local.services.locks import FileLock
 from crawler.local.services.server_process import Relay, ServerProcess
 from crawler.local.services.servers import SERVERS
@@ -61,7 +61,7 @@ class Supervisor:
             for server in self._servers.values():
                 server.stop()
             with suppress(OSError):
-                self._layout.postgres_socket.parent.rmdir()
+                self._layout.sockets[POSTGRES].parent.rmdir()
 
     def _listen(self) -> socket.socket:
         self._layout.create_runtime_dir()

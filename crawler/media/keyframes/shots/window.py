@@ -71,7 +71,8 @@ class Window:
         self._normalized[:, 0] = centred / (self.contrast + CONTRAST_FLOOR)[:, None, None]
         self._normalized[:, 1:] -= MID_GREY
         self._normalized[:, 1:] /= CHROMA_SCALE
-        self._aligner = Aligner(centred[0].shape)
+        self._flow = _optical_flow()
+        self._grid = np.dstack(list(np.indices(centred[0].shape, np.float32))[::-1])
         self._unexplained: dict[tuple[int, int], float] = {}
 
     def __len__(self) -> int:
@@ -124,8 +125,16 @@ class Window:
         return self._unexplained[a, b]
 
     def residual(self, a: int, b: int) -> Image:
-        """What motion leaves unexplained, pixel by pixel."""
-        residual = self._aligner.residual(self._normalized[a], self._normalized[b])
+        """What dense optical flow leaves unexplained, pixel by pixel."""
+        source, target = self._normalized[a], self._normalized[b]
+        # OpenCV takes `None` for an absent array, though its annotations do not say so.
+        absent: Any = None
+        positions = self._flow.calc(_bytes(target[0]), _bytes(source[0]), absent) + self._grid
+        moved = [
+            cv2.remap(plane, positions, absent, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            for plane in source
+        ]
+        residual = np.abs(np.array(moved) - target).sum(axis=0)
         return np.asarray(np.maximum(residual - CODING_NOISE, 0))
 
 
@@ -173,27 +182,13 @@ def _lively(strays: Series) -> slice:
     return slice(start + (start > 0), stop - (stop < len(strays)))
 
 
-class Aligner:
-    """Compares normalized Y, U and V planes of one size through dense optical flow."""
-
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-        self._flow.setFinestScale(0)
-        self._flow.setPatchSize(PATCH_SIZE)
-        self._flow.setPatchStride(PATCH_STRIDE)
-        self._flow.setGradientDescentIterations(ITERATIONS)
-        self._grid = np.dstack(list(np.indices(shape, np.float32))[::-1])
-
-    def residual(self, source: Image, target: Image) -> Image:
-        """Return how far each pixel of `target` is from its match in `source`."""
-        # OpenCV takes `None` for an absent array, though its annotations do not say so.
-        absent: Any = None
-        positions = self._flow.calc(_bytes(target[0]), _bytes(source[0]), absent) + self._grid
-        moved = [
-            cv2.remap(plane, positions, absent, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-            for plane in source
-        ]
-        return np.asarray(np.abs(np.array(moved) - target).sum(axis=0))
+def _optical_flow() -> cv2.DISOpticalFlow:
+    flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+    flow.setFinestScale(0)
+    flow.setPatchSize(PATCH_SIZE)
+    flow.setPatchStride(PATCH_STRIDE)
+    flow.setGradientDescentIterations(ITERATIONS)
+    return flow
 
 
 def _bytes(plane: Image) -> Image:
