@@ -16,16 +16,13 @@ _OTHER_SUFFIX = ".video"
 
 def video_stem(platform: str, video_id: str) -> str:
     """The relative path, without a suffix, that belongs to a video."""
-    return f"{_safe(platform)}/{_safe(video_id)}-{_digest(platform, video_id)}"
+    # Keeps ids apart that differ only in letter case, or in what `_safe` drops.
+    digest = hashlib.sha256(f"{platform}\n{video_id}".encode()).hexdigest()[:10]
+    return f"{_safe(platform)}/{_safe(video_id)}-{digest}"
 
 
 def _safe(name: str) -> str:
     return re.sub(r"^-|[^A-Za-z0-9_-]", "_", name)[:40] or "_"
-
-
-def _digest(platform: str, video_id: str) -> str:
-    # Keeps ids apart that differ only in letter case, or in what `_safe` drops.
-    return hashlib.sha256(f"{platform}\n{video_id}".encode()).hexdigest()[:10]
 
 
 class Storage:

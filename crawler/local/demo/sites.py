@@ -19,8 +19,16 @@ from urllib.parse import parse_qsl
 from uuid import UUID
 from xml.sax.saxutils import escape
 
-from crawler.local.demo.catalogue import CLIPS, CREATOR, FEED_CLIPS, QUERY, SEARCHABLE_CLIPS, Clip
-from crawler.local.demo.film import FPS, ensure_clip
+from crawler.local.demo.catalogue import (
+    CLIPS,
+    CREATOR,
+    FEED_CLIPS,
+    FPS,
+    QUERY,
+    SEARCHABLE_CLIPS,
+    Clip,
+    ensure_clip,
+)
 from crawler.local.demo.paint import FRAME_WIDTH, HEIGHT
 
 _HOST = "127.0.0.1"

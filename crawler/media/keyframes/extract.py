@@ -14,8 +14,8 @@ from crawler.media.keyframes.fingerprints.printer import Printer
 from crawler.media.keyframes.output.folders import Folders, drafting_in, record_run
 from crawler.media.keyframes.output.stills import StillWriter
 from crawler.media.keyframes.selection.shortlist import SecondPass
-from crawler.media.keyframes.selection.survey import ChosenFrame, Survey
-from crawler.media.video.container import VideoFile, footage_in, open_video, require_short_enough
+from crawler.media.keyframes.selection.survey import Survey
+from crawler.media.video.container import VideoFile, footage_in, open_video
 from crawler.media.video.decode import FrameDecoder, in_bursts
 from crawler.media.video.geometry import display_geometry
 from crawler.media.video.truncation import is_cut_short
@@ -81,7 +81,7 @@ def extract(
     ):
         decoder = FrameDecoder(video, sparse=True, every_s=options.every_s)
         survey, writer = Survey(options, second_pass, printer), StillWriter(target, options)
-        for frame, time_s, shot in _stills(source, decoder, survey):
+        for frame, time_s, shot in survey.run(source, in_bursts(decoder.frames())):
             geometry = display_geometry(video.stream, frame)
             writer.add(frame, geometry, time_s=time_s, shot=shot)
         if printer and prints_file:
@@ -104,13 +104,6 @@ def extract(
             keyframes=stills,
             sheet=str(target / SHEET_NAME) if options.sheet else None,
         )
-
-
-def _stills(file: Path, decoder: FrameDecoder, survey: Survey) -> Iterator[ChosenFrame]:
-    for decoded in in_bursts(decoder.frames()):
-        require_short_enough(file, decoded.time_s)
-        yield from survey.add(decoded)
-    yield from survey.finish()
 
 
 def _notes(video: VideoFile, duration_s: float, is_partial: bool) -> Iterator[str]:

@@ -38,7 +38,9 @@ def lacks_declared_bytes(file: Path) -> bool:
     with file.open("rb") as handle:
         head = handle.read(4096)
         if head[4:8] in MP4_FIRST_BOXES:
-            return _mp4_media_end(handle, size) > size
+            # Some cameras append data that only looks like a box.
+            boxes = _mp4_boxes(handle, size)
+            return any(end > size for kind, end in boxes if kind in MP4_MEDIA_BOXES)
     if head.startswith(EBML_HEADER):
         return _matroska_end(head) > size
     if head.startswith(b"FLV") and FLV_FILE_SIZE in head:
@@ -81,13 +83,6 @@ def _is_all_packets(handle: BinaryIO, size: int, packet_size: int, sync_at: int)
     blocks = iter(lambda: handle.read(packet_size * 4096), b"")
     return size % packet_size == 0 and not any(
         block[sync_at::packet_size].strip(TS_SYNC) for block in blocks
-    )
-
-
-def _mp4_media_end(handle: BinaryIO, size: int) -> int:
-    # Some cameras append data that only looks like a box.
-    return max(
-        (end for kind, end in _mp4_boxes(handle, size) if kind in MP4_MEDIA_BOXES), default=0
     )
 
 

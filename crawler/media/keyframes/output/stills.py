@@ -166,13 +166,10 @@ class ContactSheet:
             baseline = top + height + CAPTION - 7
             _put_text(sheet, clock(time_s, 2), left, baseline, INK)
             label = f"shot {shot}"
-            _put_text(sheet, label, left + width - _text_width(label), baseline, FAINT_INK)
+            label_width = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, 0.5, 1)[0][0]
+            _put_text(sheet, label, left + width - label_width, baseline, FAINT_INK)
         return sheet
 
 
 def _put_text(sheet: Image, text: str, x: int, y: int, ink: tuple[int, int, int]) -> None:
     cv2.putText(sheet, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.5, ink, 1, cv2.LINE_AA)
-
-
-def _text_width(text: str) -> int:
-    return cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.5, 1)[0][0]

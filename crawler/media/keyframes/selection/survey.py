@@ -2,7 +2,8 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from av.video.frame import VideoFrame
@@ -15,6 +16,7 @@ from crawler.media.keyframes.selection.shortlist import SecondPass, Shortlist
 from crawler.media.keyframes.shots.finder import ShotFinder
 from crawler.media.keyframes.shots.settle import ShotSpan
 from crawler.media.video.clock import holds_tick
+from crawler.media.video.container import require_short_enough
 from crawler.media.video.decode import DecodedFrame
 from crawler.models.keyframes import KeyframeOptions
 
@@ -51,8 +53,15 @@ class Survey:
         self.edges_s: list[float] = []
         """Once finished: the start of each shot, and the end of the last."""
 
-    def add(self, decoded: DecodedFrame) -> Iterator[ChosenFrame]:
-        """Take the next frame, and yield any stills that are now certain."""
+    def run(self, file: Path, frames: Iterable[DecodedFrame]) -> Iterator[ChosenFrame]:
+        """Yield each still as soon as it is certain. There must be a frame."""
+        for decoded in frames:
+            require_short_enough(file, decoded.time_s)
+            if self._is_due(candidate := self._add(decoded)):
+                yield from self._settle(candidate)
+        yield from self._finish(decoded.time_s + decoded.duration_s)
+
+    def _add(self, decoded: DecodedFrame) -> CandidateFrame:
         self._leave_screen(decoded.time_s)
         sample = self._sampler.sample(decoded)
         candidate = CandidateFrame.of(len(self._times_s), decoded, sample)
@@ -61,14 +70,9 @@ class Survey:
         self._finder.add(sample)
         self._chooser.add(candidate)
         self._shortlist.offer(candidate, decoded.frame)
-        if self._is_due(candidate):
-            yield from self._settle(candidate)
+        return candidate
 
-    def finish(self) -> Iterator[ChosenFrame]:
-        """Yield the remaining stills. There must have been a frame."""
-        assert self._last
-        _, decoded = self._last
-        end_s = decoded.time_s + decoded.duration_s
+    def _finish(self, end_s: float) -> Iterator[ChosenFrame]:
         self._leave_screen(end_s)
         shots = self._finder.shots()
         starts_s = [self._times_s[shot.frames.start] for shot in shots]
