@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from crawler.settings import Settings
 from crawler.storage.bucket import BucketStore
 from crawler.storage.folders import VIDEO_SUFFIXES
-from crawler.storage.mount import Mount, MountedShelf
+from crawler.storage.mount import Mount, MountedStore
 from crawler.storage.store import Store
 
 _OTHER_SUFFIX = ".video"
@@ -16,16 +16,13 @@ _OTHER_SUFFIX = ".video"
 
 def video_stem(platform: str, video_id: str) -> str:
     """The relative path, without a suffix, that belongs to a video."""
-    return f"{_safe(platform)}/{_safe(video_id)}-{_digest(platform, video_id)}"
+    # Keeps ids apart that differ only in letter case, or in what `_safe` drops.
+    digest = hashlib.sha256(f"{platform}\n{video_id}".encode()).hexdigest()[:10]
+    return f"{_safe(platform)}/{_safe(video_id)}-{digest}"
 
 
 def _safe(name: str) -> str:
     return re.sub(r"^-|[^A-Za-z0-9_-]", "_", name)[:40] or "_"
-
-
-def _digest(platform: str, video_id: str) -> str:
-    # Keeps ids apart that differ only in letter case, or in what `_safe` drops.
-    return hashlib.sha256(f"{platform}\n{video_id}".encode()).hexdigest()[:10]
 
 
 class Storage:
@@ -56,7 +53,7 @@ def _mount(settings: Settings) -> Mount | None:
 
 def _store(settings: Settings, mount: Mount | None, name: str, own_dir: Path | None) -> Store:
     if mount and not own_dir:
-        return MountedShelf(mount, name)
+        return MountedStore(mount, name)
     folder, setting = (own_dir, "VIDEO_DIR") if own_dir else (settings.data_dir / name, "DATA_DIR")
     if (url := settings.storage_url or "").startswith("s3://"):
         return BucketStore(f"{url.rstrip('/')}/{name}", folder, settings, setting=setting)

@@ -9,11 +9,11 @@ import pytest
 from crawler import extract_keyframes
 from crawler.errors import PermanentError
 from crawler.media.keyframes.measure import Sampler
-from crawler.media.keyframes.selection.candidate import Candidate
-from crawler.media.keyframes.selection.fetch import Fetcher
-from crawler.media.video import limits, skipping
+from crawler.media.keyframes.selection.candidate import CandidateFrame
+from crawler.media.keyframes.selection.shortlist import SecondPass
+from crawler.media.video import container, decode
 from crawler.media.video.container import open_video
-from crawler.media.video.decode import Address, Decoder
+from crawler.media.video.decode import Address, FrameDecoder
 from crawler.models.keyframes import KeyframeOptions
 from tests.support.clips import FPS, shot, write_clip
 
@@ -30,7 +30,7 @@ ENCODINGS = {
 
 @pytest.fixture(autouse=True)
 def _skip_in_small_videos_too(monkeypatch):
-    monkeypatch.setattr(skipping, "CHEAP_PIXELS", 0)
+    monkeypatch.setattr(decode, "CHEAP_PIXELS", 0)
 
 
 @pytest.fixture(params=ENCODINGS)
@@ -45,7 +45,7 @@ def encode(request, tmp_path):
 
 def decoded(clip, *, threads=1, **options):
     with open_video(clip, threads=threads) as video:
-        pictures = Decoder(video, **options).pictures()
+        pictures = FrameDecoder(video, **options).frames()
         return {round(p.time_s, 6): p.frame.to_ndarray().tobytes() for p in pictures}
 
 
@@ -59,7 +59,7 @@ def test_a_sparse_pass_gives_fewer_frames_but_the_same_pixels_and_times(encode, 
     assert some.items() <= every.items()
     assert len(some) < 0.8 * len(every)
     assert (min(some), max(some)) == (min(every), max(every))
-    assert max(round((b - a) * FPS) for a, b in pairwise(some)) <= skipping.LONGEST_GAP + 1
+    assert max(round((b - a) * FPS) for a, b in pairwise(some)) <= decode.LONGEST_GAP + 1
 
 
 @pytest.mark.parametrize("cut", [28, 29, 30, 31])
@@ -97,15 +97,15 @@ def test_regular_samples_are_the_frames_on_screen_at_a_variable_rate(tmp_path):
 def test_a_frame_decoded_again_is_the_same_frame(encode, false_entry):
     clip, sampler = encode(shot(1, 110, pan=2)), Sampler()
     with open_video(clip) as video:
-        pictures = list(enumerate(Decoder(video, sparse=True).pictures()))
-    fetcher = Fetcher(clip, every_s=None, threads=1)
+        pictures = list(enumerate(FrameDecoder(video, sparse=True).frames()))
+    second_pass = SecondPass(clip, every_s=None, threads=1)
 
     for index, picture in [*pictures[5:8], *pictures[-9::4]]:
-        candidate = Candidate.of(index, picture, sampler.sample(picture))
+        candidate = CandidateFrame.of(index, picture, sampler.sample(picture))
         if false_entry:
             candidate.address = Address(picture.address.packet, picture.address.packet + 1)
-        assert np.array_equal(fetcher.fetch(candidate).to_ndarray(), picture.frame.to_ndarray())
-    fetcher.close()
+        assert np.array_equal(second_pass.fetch(candidate).to_ndarray(), picture.frame.to_ndarray())
+    second_pass.close()
 
 
 def test_damage_lasts_until_the_next_keyframe(tmp_path):
@@ -118,13 +118,13 @@ def test_damage_lasts_until_the_next_keyframe(tmp_path):
         file.write(b"\xff" * 8)
 
     with open_video(clip) as video:
-        damaged = [round(p.time_s * FPS) for p in Decoder(video).pictures() if p.damaged]
+        damaged = [round(p.time_s * FPS) for p in FrameDecoder(video).frames() if p.damaged]
 
     assert damaged == list(range(6, 12))
 
 
 def test_a_video_is_refused_once_it_runs_past_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_DURATION_S", 1)
+    monkeypatch.setattr(container, "MAX_DURATION_S", 1)
     # A raw stream claims no duration.
     clip = write_clip(tmp_path / "clip.h264", shot(1, 50))
 

@@ -5,14 +5,14 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from crawler.errors import DatabaseUnwritableError, ServiceUnavailableError
 from crawler.local.services.binaries import Binaries
-from crawler.local.services.cluster import prepare_cluster
 from crawler.local.services.control import Message, ask
-from crawler.local.services.layout import POSTGRES, REDIS, SUPERVISOR, Layout
+from crawler.local.services.layout import POSTGRES, REDIS, SUPERVISOR, ServiceLayout
 from crawler.local.services.locks import FileLock
 from crawler.local.services.processes import (
     module_command,
@@ -22,7 +22,7 @@ from crawler.local.services.processes import (
 )
 from crawler.local.services.reserve import is_disk_full, keep_reserve
 from crawler.local.services.server_process import wait_for_leftovers
-from crawler.local.services.servers import SERVERS
+from crawler.local.services.servers import SERVERS, prepare_cluster
 
 if TYPE_CHECKING:  # the supervisor imports this package too, and has no use for pydantic
     from crawler.settings import Settings
@@ -31,15 +31,13 @@ _START_TIMEOUT_S = 180  # crash recovery included
 _STOP_TIMEOUT_S = 90
 
 
+@dataclass(repr=False)  # the URLs may hold passwords
 class Services:
     """Where the database and the queue are. Embedded ones keep running until `close()`."""
 
-    def __init__(
-        self, database_url: str, redis_url: str, on_close: ExitStack | None = None
-    ) -> None:
-        self.database_url = database_url
-        self.redis_url = redis_url
-        self._on_close = on_close or ExitStack()
+    database_url: str
+    redis_url: str
+    _on_close: ExitStack = field(default_factory=ExitStack)
 
     def close(self) -> None:
         """Leave. The last to leave waits until the servers and their supervisor have gone."""
@@ -54,14 +52,14 @@ class Services:
 
 def runtime_dir(settings: "Settings") -> Path:
     """This `DATA_DIR`'s folder for sockets: short, existing, and closed to other users."""
-    return Layout.create(settings.data_dir).runtime_dir
+    return ServiceLayout.create(settings.data_dir).runtime_dir
 
 
 def open_services(settings: "Settings", *, notify: Callable[[str], None] | None = None) -> Services:
     """Block until each server that has no URL in the settings accepts connections."""
     if settings.database_url and settings.redis_url:
         return Services(settings.database_url, settings.redis_url)
-    layout = Layout.create(settings.data_dir)
+    layout = ServiceLayout.create(settings.data_dir)
     given = {POSTGRES: settings.database_url, REDIS: settings.redis_url}
     binaries = Binaries(
         layout,
@@ -97,7 +95,7 @@ def open_services(settings: "Settings", *, notify: Callable[[str], None] | None 
         )
 
 
-def _join(layout: Layout, need: list[str], binaries: Binaries) -> None:
+def _join(layout: ServiceLayout, need: list[str], binaries: Binaries) -> None:
     programs: dict[str, str] = {}
     deadline = time.monotonic() + _START_TIMEOUT_S
     while (left_s := deadline - time.monotonic()) > 0:
@@ -124,7 +122,7 @@ def _join(layout: Layout, need: list[str], binaries: Binaries) -> None:
     )
 
 
-def _start_supervisor(layout: Layout) -> bool:
+def _start_supervisor(layout: ServiceLayout) -> bool:
     """Start one, unless one exists."""
     with FileLock(layout.lock(SUPERVISOR)) as lock:
         if not lock.try_acquire():
@@ -148,7 +146,7 @@ def _start_supervisor(layout: Layout) -> bool:
     return True
 
 
-def _leave(layout: Layout, users: FileLock, joined_by: int) -> None:
+def _leave(layout: ServiceLayout, users: FileLock, joined_by: int) -> None:
     if os.getpid() != joined_by:
         return  # a forked child must not give up its parent's place
     users.release()
@@ -165,7 +163,7 @@ def _leave(layout: Layout, users: FileLock, joined_by: int) -> None:
         wait_for_exit(pid, _STOP_TIMEOUT_S)
 
 
-def _sweep_if_unsupervised(layout: Layout) -> bool:
+def _sweep_if_unsupervised(layout: ServiceLayout) -> bool:
     """If the supervisor has gone, see that its servers have too."""
     with FileLock(layout.lock(SUPERVISOR)) as lock:
         if not lock.try_acquire():

@@ -1,5 +1,6 @@
 """The extractor: one pass that finds the shots, and saves their stills as it goes."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,16 +11,56 @@ import cv2
 
 from crawler.media.keyframes import SHEET_NAME
 from crawler.media.keyframes.fingerprints.printer import Printer
+from crawler.media.keyframes.output.folders import Folders, drafting_in, record_run
 from crawler.media.keyframes.output.stills import StillWriter
-from crawler.media.keyframes.selection.fetch import Fetcher
-from crawler.media.keyframes.selection.survey import Still, Survey
-from crawler.media.video.container import Video, footage_in, open_video
-from crawler.media.video.decode import Decoder, in_bursts
+from crawler.media.keyframes.selection.shortlist import SecondPass
+from crawler.media.keyframes.selection.survey import Survey
+from crawler.media.video.container import VideoFile, footage_in, open_video
+from crawler.media.video.decode import FrameDecoder, in_bursts
 from crawler.media.video.geometry import display_geometry
-from crawler.media.video.limits import require_short_enough
 from crawler.media.video.truncation import is_cut_short
-from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions, Shot
+from crawler.models.keyframes import Extraction, KeyframeOptions, Shot
+from crawler.storage.user_files import staying_unchanged
 from crawler.util.text import clock, plural
+
+
+def extract_keyframes(
+    file: str | os.PathLike[str],
+    out_dir: str | os.PathLike[str],
+    options: KeyframeOptions | None = None,
+    *,
+    threads: int = 1,
+) -> Extraction:
+    """Find the shots of a video, and write a sharp still of each into `out_dir`.
+
+    They replace an earlier run of the same video. If `out_dir` holds other stills, they go to a
+    folder in it that is named after the file. No file of the user's is touched.
+
+    Times are seconds from the first frame, sizes are as displayed, and paths are absolute.
+    A file that was cut short gives what decodes, marked `partial`. `threads` bounds the
+    threads that decode and scale.
+
+    Raises `PermanentError` if the file is not a usable video, and `OSError` if a still
+    cannot be written.
+    """
+    video, out = Path(file).absolute(), Path(out_dir).absolute()
+    if not out.is_dir():
+        with open_video(video):  # a file that is no video gets no folder
+            out.mkdir(parents=True, exist_ok=True)
+    with drafting_in(out) as drafts:
+        draft = drafts / "run"
+        found = draft_run(video, draft, options or KeyframeOptions(), threads=max(1, threads))
+        return Extraction(**Folders(out, or_itself=True).publish(draft, found.model_dump()))
+
+
+def draft_run(
+    video: Path, draft: Path, options: KeyframeOptions, *, threads: int = 1
+) -> Extraction:
+    """Extract a user's own file into a folder that `Folders` can publish."""
+    with staying_unchanged(video):
+        found = extract(video, draft, options, threads=threads)
+        record_run(video, draft)
+    return found
 
 
 def extract(
@@ -36,16 +77,21 @@ def extract(
     with (
         _opencv_threads(threads),
         open_video(source, threads=threads) as video,
-        closing(Fetcher(source, every_s=options.every_s, threads=threads)) as fetcher,
+        closing(SecondPass(source, every_s=options.every_s, threads=threads)) as second_pass,
     ):
-        decoder = Decoder(video, sparse=True, every_s=options.every_s)
-        survey, writer = Survey(options, fetcher, printer), StillWriter(target, options)
-        for frame, time_s, shot in _stills(source, decoder, survey):
+        decoder = FrameDecoder(video, sparse=True, every_s=options.every_s)
+        survey, writer = Survey(options, second_pass, printer), StillWriter(target, options)
+        for frame, time_s, shot in survey.run(source, in_bursts(decoder.frames())):
             geometry = display_geometry(video.stream, frame)
             writer.add(frame, geometry, time_s=time_s, shot=shot)
         if printer and prints_file:
             prints_file.write_bytes(printer.finish(geometry).tobytes())
         edges_s = survey.edges_s
+        starts_s = edges_s[:-1]
+        stills = [  # a still may be saved before the last word on the shots before it
+            still.model_copy(update={"shot": bisect_right(starts_s, still.time_s) - 1})
+            for still in writer.finish()
+        ]
         is_partial = decoder.stopped_early or is_cut_short(video)
         return Extraction(
             file=str(source),
@@ -55,19 +101,12 @@ def extract(
             partial=is_partial,
             notes=list(_notes(video, edges_s[-1], is_partial)),
             shots=[Shot(start_s=start_s, end_s=end_s) for start_s, end_s in pairwise(edges_s)],
-            keyframes=[_renumbered(keyframe, edges_s[:-1]) for keyframe in writer.finish()],
+            keyframes=stills,
             sheet=str(target / SHEET_NAME) if options.sheet else None,
         )
 
 
-def _stills(file: Path, decoder: Decoder, survey: Survey) -> Iterator[Still]:
-    for picture in in_bursts(decoder.pictures()):
-        require_short_enough(file, picture.time_s)
-        yield from survey.add(picture)
-    yield from survey.finish()
-
-
-def _notes(video: Video, duration_s: float, is_partial: bool) -> Iterator[str]:
+def _notes(video: VideoFile, duration_s: float, is_partial: bool) -> Iterator[str]:
     if is_partial:
         yield f"The file is cut short, so the stills cover only its first {clock(duration_s, 1)}."
     if others := len(footage_in(video.container)) - 1:
@@ -75,11 +114,6 @@ def _notes(video: Video, duration_s: float, is_partial: bool) -> Iterator[str]:
             f"The file has {others + 1} video tracks; the stills come from one, "
             f"and {plural(others, 'other')} {'was' if others == 1 else 'were'} left out."
         )
-
-
-def _renumbered(keyframe: Keyframe, starts_s: list[float]) -> Keyframe:
-    """A still may be saved before the last word on the shots before it."""
-    return keyframe.model_copy(update={"shot": bisect_right(starts_s, keyframe.time_s) - 1})
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from av.video.reformatter import VideoReformatter
 
 from crawler.media.keyframes.arrays import Image
 from crawler.media.keyframes.fingerprints.printer import Printer
-from crawler.media.video.decode import Picture
+from crawler.media.video.decode import DecodedFrame
 
 # Every video is squeezed to the same sizes, so a change of resolution is not a change of shot.
 THUMBNAIL_SIZE = (48, 32)
@@ -24,6 +24,9 @@ THUMBNAIL_ROWS = 180
 SHARPNESS_ROWS = 90
 # Sharpness compares pixels that are neighbours in a picture of this size: finer is mostly noise.
 SHARPNESS_SIDE = 360
+# Small text barely moves the contrast, but its edges are sharp; a blank has neither.
+BLANK_CONTRAST = 2.5
+BLANK_SHARPNESS = 4.0
 PLANAR_8_BIT = frozenset({"yuv420p", "yuv422p", "yuv444p", "yuvj420p", "yuvj422p", "yuvj444p"})
 
 
@@ -51,16 +54,16 @@ class Sampler:
         self._printer = printer
         self._reformatter = VideoReformatter()
 
-    def sample(self, picture: Picture) -> Sample:
-        luma, *chroma = map(_pixels, self._planar(picture.frame).planes)
+    def sample(self, decoded: DecodedFrame) -> Sample:
+        luma, *chroma = map(pixels, self._planar(decoded.frame).planes)
         thumbnail = np.array([_shrink_luma(luma), *map(_shrink_chroma, chroma)])
         if self._printer:
-            self._printer.add(_some_rows(luma), picture.time_s)  # they are in the cache by now
+            self._printer.add(_some_rows(luma), decoded.time_s)  # they are in the cache by now
         brightness, contrast = cv2.meanStdDev(thumbnail[0])
         measures = Measures(
             brightness.item(), contrast.item(), _sharpness(luma), zlib.crc32(thumbnail.data)
         )
-        return Sample(picture.time_s, thumbnail, measures)
+        return Sample(decoded.time_s, thumbnail, measures)
 
     def _planar(self, frame: VideoFrame) -> VideoFrame:
         if frame.format.name in PLANAR_8_BIT and frame.planes[0].line_size > 0:
@@ -70,7 +73,7 @@ class Sampler:
         )
 
 
-def _pixels(plane: VideoPlane) -> Image:
+def pixels(plane: VideoPlane) -> Image:
     rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)
     return rows[:, : plane.width]
 

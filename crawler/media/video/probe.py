@@ -7,9 +7,8 @@ from pathlib import Path
 import av
 
 from crawler.errors import PermanentError, TransientError
-from crawler.media.video.clock import Clock
-from crawler.media.video.container import Video, open_video
-from crawler.media.video.decode import DISCONTINUOUS, Decoder, nominal_frame_s
+from crawler.media.video.container import VideoFile, open_video
+from crawler.media.video.decode import FrameDecoder, nominal_frame_s
 from crawler.media.video.geometry import display_geometry
 from crawler.media.video.truncation import (
     changes_header,
@@ -42,8 +41,7 @@ def scan_video(file: Path) -> VideoScan:
     """Measure the picture by its packets, without decoding them."""
     with open_video(file) as video:
         container, stream = video.container, video.stream
-        clock = Clock(may_be_spliced=bool(container.format.flags & DISCONTINUOUS))
-        tick_s, nominal_s = float(stream.time_base or 0), nominal_frame_s(stream)
+        clock, tick_s, nominal_s = video.new_clock(), video.tick_s, nominal_frame_s(stream)
         end_s, dropped_s, loses_frames = 0.0, 0.0, False
         with suppress(av.FFmpegError):
             for packet in container.demux(stream):
@@ -76,7 +74,7 @@ def probe_video(file: Path, *, strict: bool = False) -> VideoProbe:
                     f"{file} has a part that is cut short or is not video; download it again.",
                     error_type="truncated",
                 )
-            first = next(Decoder(video).pictures())
+            first = next(FrameDecoder(video).frames())
             geometry = display_geometry(video.stream, first.frame)
             return VideoProbe(_claimed_duration_s(video), geometry.width, geometry.height)
     except PermanentError as error:
@@ -86,7 +84,7 @@ def probe_video(file: Path, *, strict: bool = False) -> VideoProbe:
         raise
 
 
-def _claimed_duration_s(video: Video) -> float | None:
+def _claimed_duration_s(video: VideoFile) -> float | None:
     stream = video.stream
     if stream.duration and stream.duration > 0 and stream.time_base:
         return float(stream.duration * stream.time_base)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from crawler.media.video.container import Video
+from crawler.media.video.container import VideoFile
 
 MP4_FIRST_BOXES = (b"ftyp", b"styp", b"moov", b"mdat", b"wide", b"free")
 MP4_MEDIA_BOXES = (b"moov", b"moof", b"mdat")
@@ -24,7 +24,7 @@ TS_SYNC = b"G"
 TS_LAYOUTS = ((188, 0), (192, 4), (204, 0))  # a packet's size, and where its sync byte is
 
 
-def is_cut_short(video: Video) -> bool:
+def is_cut_short(video: VideoFile) -> bool:
     """Whether the headers, or the index as far as it has been read, point past the end."""
     size = video.file.stat().st_size
     return lacks_declared_bytes(video.file) or any(
@@ -38,7 +38,9 @@ def lacks_declared_bytes(file: Path) -> bool:
     with file.open("rb") as handle:
         head = handle.read(4096)
         if head[4:8] in MP4_FIRST_BOXES:
-            return _mp4_media_end(handle, size) > size
+            # Some cameras append data that only looks like a box.
+            boxes = _mp4_boxes(handle, size)
+            return any(end > size for kind, end in boxes if kind in MP4_MEDIA_BOXES)
     if head.startswith(EBML_HEADER):
         return _matroska_end(head) > size
     if head.startswith(b"FLV") and FLV_FILE_SIZE in head:
@@ -50,7 +52,7 @@ def lacks_declared_bytes(file: Path) -> bool:
     return False
 
 
-def has_broken_framing(video: Video) -> bool:
+def has_broken_framing(video: VideoFile) -> bool:
     """Whether MPEG-TS or fragmented MP4 holds anything but whole packets or boxes."""
     size, formats = video.file.stat().st_size, video.container.format.name.split(",")
     with video.file.open("rb") as handle:
@@ -81,13 +83,6 @@ def _is_all_packets(handle: BinaryIO, size: int, packet_size: int, sync_at: int)
     blocks = iter(lambda: handle.read(packet_size * 4096), b"")
     return size % packet_size == 0 and not any(
         block[sync_at::packet_size].strip(TS_SYNC) for block in blocks
-    )
-
-
-def _mp4_media_end(handle: BinaryIO, size: int) -> int:
-    # Some cameras append data that only looks like a box.
-    return max(
-        (end for kind, end in _mp4_boxes(handle, size) if kind in MP4_MEDIA_BOXES), default=0
     )
 
 

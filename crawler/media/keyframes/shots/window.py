@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
 
 from crawler.media.keyframes.arrays import Image, Series
 from crawler.media.keyframes.measure import Sample
-from crawler.media.keyframes.shots.band import crop_to_picture
-from crawler.media.keyframes.shots.motion import Aligner
 
 # Added to a frame's contrast before dividing by it, so that noise in a dark frame stays small.
 CONTRAST_FLOOR = 8.0
@@ -29,6 +28,20 @@ DETAIL_BLUR = (5, 5)
 FRAME_GAP_PERCENTILE = 10
 SHORTEST_GAP_S = 1e-3
 
+# Looking at this many frames, evenly spread, is enough to see what changes.
+LOOKS = 48
+# A line belongs to the surround if its typical pixel strays by less than this many levels...
+STATIC_LEVELS = 1.0
+# ...while the liveliest line strays by this many. Less is a static camera, not a surround.
+LIVELY_LEVELS = 8.0
+# Anything narrower is a moving object or a ticker, not a picture.
+NARROWEST_SHARE = 0.25
+
+PATCH_SIZE, PATCH_STRIDE = 8, 4
+ITERATIONS = 8
+# Optical flow wants bytes, and normalized luma lies within about 2.5 of zero.
+BYTE_GAIN, BYTE_ZERO = 50, 128
+
 
 @dataclass(frozen=True, order=True)
 class Transition:
@@ -36,10 +49,6 @@ class Transition:
 
     start: int
     stop: int
-
-    @property
-    def middle(self) -> int:
-        return (self.start + self.stop) // 2
 
     def touches(self, other: "Transition") -> bool:
         return self.start <= other.stop and other.start <= self.stop
@@ -62,7 +71,8 @@ class Window:
         self._normalized[:, 0] = centred / (self.contrast + CONTRAST_FLOOR)[:, None, None]
         self._normalized[:, 1:] -= MID_GREY
         self._normalized[:, 1:] /= CHROMA_SCALE
-        self._aligner = Aligner(centred[0].shape)
+        self._flow = _optical_flow()
+        self._grid = np.dstack(list(np.indices(centred[0].shape, np.float32))[::-1])
         self._unexplained: dict[tuple[int, int], float] = {}
 
     def __len__(self) -> int:
@@ -115,8 +125,16 @@ class Window:
         return self._unexplained[a, b]
 
     def residual(self, a: int, b: int) -> Image:
-        """What motion leaves unexplained, pixel by pixel."""
-        residual = self._aligner.residual(self._normalized[a], self._normalized[b])
+        """What dense optical flow leaves unexplained, pixel by pixel."""
+        source, target = self._normalized[a], self._normalized[b]
+        # OpenCV takes `None` for an absent array, though its annotations do not say so.
+        absent: Any = None
+        positions = self._flow.calc(_bytes(target[0]), _bytes(source[0]), absent) + self._grid
+        moved = [
+            cv2.remap(plane, positions, absent, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            for plane in source
+        ]
+        residual = np.abs(np.array(moved) - target).sum(axis=0)
         return np.asarray(np.maximum(residual - CODING_NOISE, 0))
 
 
@@ -135,3 +153,43 @@ def likeness(first: Image, second: Image) -> float:
     """The correlation of two planes: 1 for the same picture in any light, 0 for unrelated ones."""
     first, second = first - first.mean(), second - second.mean()
     return float(dots(first, second) / (np.sqrt(dots(first, first) * dots(second, second)) + 1))
+
+
+def crop_to_picture(thumbnails: Image) -> Image:
+    """Return the thumbnails at their own size, without bars or a static captioned card around."""
+    count, planes, height, width = thumbnails.shape
+    looks = thumbnails[:: max(1, count // LOOKS), 0].astype(np.float32)
+    strays = np.abs(looks - looks.mean(axis=0)).mean(axis=0)
+    rows = _lively(np.median(strays, axis=1))
+    columns = _lively(np.median(strays[rows], axis=0))
+    band = thumbnails[:, :, rows, columns]
+    if band.shape == thumbnails.shape:
+        return thumbnails
+    flat = band.reshape(count * planes, *band.shape[2:])
+    stretched = [cv2.resize(plane, (width, height)) for plane in flat]
+    return np.array(stretched).reshape(thumbnails.shape)
+
+
+def _lively(strays: Series) -> slice:
+    """The longest run of lines that change; a caption that changes is a shorter one."""
+    if strays.max() < LIVELY_LEVELS:
+        return slice(None)
+    edges = np.flatnonzero(np.diff(strays > STATIC_LEVELS, prepend=False, append=False))
+    start, stop = max(edges.reshape(-1, 2).tolist(), key=lambda run: run[1] - run[0])
+    if stop - start < NARROWEST_SHARE * len(strays):
+        return slice(None)
+    # The line at a border is part surround.
+    return slice(start + (start > 0), stop - (stop < len(strays)))
+
+
+def _optical_flow() -> cv2.DISOpticalFlow:
+    flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+    flow.setFinestScale(0)
+    flow.setPatchSize(PATCH_SIZE)
+    flow.setPatchStride(PATCH_STRIDE)
+    flow.setGradientDescentIterations(ITERATIONS)
+    return flow
+
+
+def _bytes(plane: Image) -> Image:
+    return cv2.addWeighted(plane, BYTE_GAIN, plane, 0, BYTE_ZERO, dtype=cv2.CV_8U)
