@@ -20,8 +20,13 @@ class StoredFile:
     open_at: Callable[[int], BinaryIO]
 
 
-def of_frame(storage: Storage, frame: Row) -> StoredFile:
-    if file := _stored(storage.frames, frame["path"]):
+def video_files(video: Row, storage: Storage) -> list[str]:
+    files = (video["user_path"], video["path"] and storage.videos.address(video["path"]))
+    return list(filter(None, files))
+
+
+def of_still(storage: Storage, still: Row) -> StoredFile:
+    if file := _stored(storage.frames, still["path"]):
         return file
     raise NotFoundError("The file of this still is gone; extract its video again.")
 

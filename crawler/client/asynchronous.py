@@ -14,11 +14,12 @@ from crawler.client.exporting import Exporting
 from crawler.client.housekeeping import Housekeeping
 from crawler.client.watching import Watching
 from crawler.db.health import require_writable
+from crawler.db.paging import checked_limit, paged, parse_cursor
 from crawler.db.queue import jobs, pacing, retries, workers
 from crawler.db.views import reports
 from crawler.errors import FramecrawlError, InvalidInputError, ServiceUnavailableError
 from crawler.jobs import retrying, submitting
-from crawler.jobs.reading import JobReader, checked_limit, paged, parse_cursor
+from crawler.jobs.reading import JobReader
 from crawler.models.checks import Check
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.plans import plan_crawl

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from crawler.client.base import Connected
-from crawler.jobs.reading import checked_limit
+from crawler.db.paging import checked_limit
 from crawler.models.copies import MatchList
 from crawler.storage.user_files import require_readable
 

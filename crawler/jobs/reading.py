@@ -1,51 +1,23 @@
 """Assembles a job, with its lists and their cursors, from rows."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from operator import itemgetter
 from typing import Any
 
+from crawler.catalog.stored_files import video_files
 from crawler.db.connection import Row, Sql
 from crawler.db.crawls import platform_runs
+from crawler.db.paging import PAGE_SIZE, paged, parse_cursor
 from crawler.db.queue import webhooks
 from crawler.db.views import reports
-from crawler.errors import InvalidInputError
 from crawler.models.results import Attempt, Failure, Job, Search, StoredKeyframe, Video, Webhook
 from crawler.storage.layout import Storage
 from crawler.util.urls import host_of
 
-PAGE_SIZE = 1000
 _LATEST_ATTEMPTS = 20
 _box_of = itemgetter("box_left", "box_top", "box_width", "box_height")
-
-
-def parse_cursor(cursor: str | None) -> dict[str, int]:
-    """A cursor is the name of a list and the last key seen in it."""
-    if cursor is None:
-        return {}
-    if not (match := re.fullmatch(r"([a-z]+[0-9]*)\.([0-9]{1,18})", cursor)):
-        raise InvalidInputError("That is not a cursor; take one from a result's `next`.")
-    return {match[1]: int(match[2])}
-
-
-def checked_limit(limit: int) -> int:
-    if not 1 <= limit <= PAGE_SIZE:
-        raise InvalidInputError(f"The limit should be between 1 and {PAGE_SIZE:,}.")
-    return limit
-
-
-def video_files(video: Row, storage: Storage) -> list[str]:
-    files = (video["user_path"], video["path"] and storage.videos.address(video["path"]))
-    return list(filter(None, files))
-
-
-def paged(rows: list[Row], name: str, size: int | None) -> tuple[list[Row], str | None]:
-    """Split rows, fetched with one to spare, into a page and the cursor of the next."""
-    if size is None or len(rows) <= size:
-        return rows, None
-    return rows[:size], f"{name}.{rows[size - 1]['key']}"
 
 
 async def webhooks_of(sql: Sql, job_id: str) -> list[Webhook]:

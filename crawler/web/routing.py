@@ -3,11 +3,12 @@
 from typing import Annotated
 from urllib.parse import quote, unquote, unquote_to_bytes
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from pydantic import BeforeValidator
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from crawler.client.server.serving import ServingClient
+from crawler.db.catalog.still_query import StillQuery
 
 
 def _client_of(request: Request) -> ServingClient:
@@ -26,6 +27,7 @@ def _decoded(segment: str) -> str:
 
 
 Client = Annotated[ServingClient, Depends(_client_of)]
+Wanted = Annotated[StillQuery, Query()]
 Segment = Annotated[str, BeforeValidator(_decoded)]
 """A path parameter, as it was before it was percent-encoded."""
 

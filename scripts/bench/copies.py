@@ -28,12 +28,11 @@ from crawler import Settings
 from crawler.catalog.copies.marking import mark_copies
 from crawler.catalog.export.run import Exporter
 from crawler.db.catalog import copies, extractions
-from crawler.db.catalog.exports import Scope
+from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Database
 from crawler.db.migrate import migrate
 from crawler.local.services import open_services
 from crawler.media.keyframes.extract import extract
-from crawler.models.exports import ExportFilters
 from crawler.models.keyframes import Extraction, KeyframeOptions
 from crawler.storage.store import Store
 
@@ -82,10 +81,12 @@ async def add(db: Database, clip: Path, version: str, file: Path, collection: st
     await mark_copies(db, stored.id)
 
 
-async def exported(db: Database, collection: str, **filters: bool) -> dict[str, dict]:
+async def exported(
+    db: Database, collection: str, *, keep_duplicates: bool = False
+) -> dict[str, dict]:
     """The rows of a real export, by frame id."""
-    store, scope = Store(CACHE, setting="TMPDIR"), Scope("collection", collection)
-    exporter = Exporter(store, scope, "jsonl", ExportFilters(**filters), {}, lambda *_: None)
+    store, filters = Store(CACHE, setting="TMPDIR"), StillFilters(collection=collection)
+    exporter = Exporter(store, filters, "jsonl", keep_duplicates=keep_duplicates)
     with tempfile.TemporaryDirectory() as out:
         await exporter.run(db, out)
         table = await asyncio.to_thread(Path(out, "frames.jsonl").read_text)

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from packaging.licenses import canonicalize_license_expression
 
+from crawler.db.catalog.still_query import StillFilters
 from crawler.errors import InvalidInputError
-from crawler.models.exports import ExportFilters
 from crawler.models.licenses import UNKNOWN, license_matches, spdx_id
 from crawler.models.requests import parse_request
 
@@ -76,7 +76,7 @@ def test_a_licence_that_can_match_nothing_is_refused_with_a_suggestion(typo, mea
     with pytest.raises(InvalidInputError, match=f"did you mean '{meant}'"):
         parse_request({"queries": ["a"], "licenses": ["CC0", typo]})
     with pytest.raises(ValueError, match=f"did you mean '{meant}'"):
-        ExportFilters(licenses=[typo])
+        StillFilters(licenses=[typo])
 
 
 def test_every_licence_that_a_site_can_give_may_be_asked_for():

@@ -1,53 +1,62 @@
-"""The row that every format holds for each frame."""
+"""The row that every format holds for each still."""
 
 import hashlib
+from collections.abc import Callable
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from crawler.db.connection import Row
 from crawler.platforms.moments import moment_url
 
 Record = dict[str, Any]
 
-COLUMNS: dict[str, type] = {
-    "frame_id": str,
-    "file_name": str,
-    "split": str,
-    "sha256": str,
-    "phash": str,
-    "width": int,
-    "height": int,
-    "time_s": float,
-    "shot": int,
-    "shot_start_s": float,
-    "shot_end_s": float,
-    "sharpness": float,
-    "brightness": float,
-    "text_card": float,
-    "platform": str,
-    "video_id": str,
-    "title": str,
-    "creator": str,
-    "license": str,
-    "published_at": str,
-    "url": str,
-    "queries": list,
-    "jobs": list,
-    "extractor_version": str,
-    "duplicate_of": str,
-    "license_conflict": bool,
-    "other_licenses": list,
+
+class Column(NamedTuple):
+    kind: type
+    source: str | None = None
+    """What to read, from the still and its shot `f` or from the video `v`."""
+    make: Callable[[Row], Any] | None = None
+    """For a value that is not written as it is read. The row has the still's `image` too."""
+
+
+COLUMNS = {
+    "frame_id": Column(str, "frame_id(v.key, p.position)"),
+    # An id is hex and digits, so no loader can read "test" or "val" into the name.
+    "file_name": Column(str, make=lambda row: row["frame_id"] + PurePosixPath(row["path"]).suffix),
+    "split": Column(str),
+    "sha256": Column(str, make=lambda row: hashlib.sha256(row["image"]).hexdigest()),
+    "phash": Column(str, "f.phash"),
+    "width": Column(int, "f.width"),
+    "height": Column(int, "f.height"),
+    "time_s": Column(float, "f.time_s"),
+    "shot": Column(int, "f.shot"),
+    "shot_start_s": Column(float, "f.start_s"),
+    "shot_end_s": Column(float, "f.end_s"),
+    "sharpness": Column(float, "f.sharpness"),
+    "brightness": Column(float, "f.brightness"),
+    "text_card": Column(float, "f.text_card"),
+    "platform": Column(str, "v.platform"),
+    "video_id": Column(str, "v.video_id"),
+    "title": Column(str, "v.title"),
+    "creator": Column(str, "v.creator"),
+    "license": Column(str, "v.license"),
+    "published_at": Column(
+        str, "v.published_at", lambda row: row["published_at"] and row["published_at"].isoformat()
+    ),
+    "url": Column(str, "v.url", lambda row: moment_url(row["url"], row["time_s"])),
+    "queries": Column(list, "v.queries"),
+    "jobs": Column(list, "v.jobs"),
+    "extractor_version": Column(str, "v.extractor_version"),
+    "duplicate_of": Column(str, "p.duplicate_of"),
+    "license_conflict": Column(bool, make=lambda row: bool(row["other_licenses"])),
+    "other_licenses": Column(list, "claims.other_licenses"),
 }
 
 
-def record_of(row: Row, image: bytes, split: str | None) -> Record:
-    made = {
-        # An id is hex and digits, so no loader can read "test" or "val" into the name.
-        "file_name": row["frame_id"] + PurePosixPath(row["path"]).suffix,
-        "split": split,
-        "sha256": hashlib.sha256(image).hexdigest(),
-        "published_at": row["published_at"] and row["published_at"].isoformat(),
-        "url": moment_url(row["url"], row["time_s"]),
-        "license_conflict": bool(row["other_licenses"]),
-    }
-    return {name: made[name] if name in made else row[name] for name in COLUMNS}
+def sources() -> dict[str, str]:
+    return {name: column.source for name, column in COLUMNS.items() if column.source}
+
+
+def record_of(still: Row, image: bytes, split: str | None) -> Record:
+    row = still | {"image": image, "split": split}
+    return {name: make(row) if make else row[name] for name, (_, _, make) in COLUMNS.items()}

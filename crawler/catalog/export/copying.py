@@ -20,16 +20,16 @@ class Copier:
         self._busy = threading.Lock()
         self.written: Counter[str | None] = Counter()
 
-    def copy(self, frames: list[Row], stop: threading.Event) -> list[Row]:
-        """Return the frames whose stills are gone."""
+    def copy(self, stills: list[Row], stop: threading.Event) -> list[Row]:
+        """Return the stills whose stills are gone."""
         missing = []
         with self._busy:
-            for frame, image in read_stills(self._store, frames, stop):
+            for still, image in read_stills(self._store, stills, stop):
                 if not image:
-                    missing.append(frame)
+                    missing.append(still)
                     continue
-                split = self._sides[frame["side"] - 1] if frame["side"] else None
-                self._writer.add(record_of(frame, image, split), image)
+                split = self._sides[still["side"] - 1] if still["side"] else None
+                self._writer.add(record_of(still, image, split), image)
                 self.written[split] += 1
         return missing
 

@@ -12,7 +12,7 @@ from crawler.storage.store import flush_to_disk
 
 SUMMARY_FILE = "export.json"
 _UNFINISHED = ".unfinished"
-_FEW_FRAMES = 200
+_FEW_STILLS = 200
 
 
 class Destination:
@@ -41,9 +41,9 @@ class Destination:
         finally:
             os.close(descriptor)
 
-    def flush(self, frames: int) -> None:
+    def flush(self, stills: int) -> None:
         """After a power cut, a folder that looks finished must not hold empty files."""
-        if frames > _FEW_FRAMES:
+        if stills > _FEW_STILLS:
             os.sync()  # it waits for other programs' files too, but only once
         else:
             for path in [*self.staging.rglob("*"), self.staging]:

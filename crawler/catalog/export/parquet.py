@@ -18,19 +18,25 @@ _TYPES = {
     float: pa.float64(),
     list: pa.list_(pa.string()),
 }
-_FIELDS = [(name, _TYPES[kind]) for name, kind in COLUMNS.items()]
+_IMAGE = pa.field("image", pa.struct([("bytes", pa.binary()), ("path", pa.string())]))
+# With this mark, `datasets` decodes the images.
+_MARK = {"huggingface": json.dumps({"info": {"features": {"image": {"_type": "Image"}}}})}
 
 
-class Table:
-    schema = pa.schema(_FIELDS)
-
-    def __init__(self, path: Path) -> None:
+class ParquetWriter:
+    def __init__(self, path: Path, *, with_images: bool = False) -> None:
+        schema = pa.schema((name, _TYPES[column.kind]) for name, column in COLUMNS.items())
+        self._schema = schema.append(_IMAGE).with_metadata(_MARK) if with_images else schema
+        self._with_images = with_images
         self._file = path.open("wb")  # pyarrow would refuse a path that is not UTF-8
-        self._writer = pq.ParquetWriter(self._file, self.schema)
+        self._writer = pq.ParquetWriter(self._file, self._schema)
         self._group: list[Record] = []
         self._group_bytes = 0
 
     def add(self, record: Record, image: bytes) -> None:
+        if self._with_images:
+            record = record | {"image": {"bytes": image, "path": record["file_name"]}}
+            self._group_bytes += len(image)
         self._group.append(record)
         if len(self._group) >= _GROUP_ROWS or self._group_bytes >= _GROUP_BYTES:
             self._write_group()
@@ -42,17 +48,4 @@ class Table:
     def _write_group(self) -> None:
         group, self._group, self._group_bytes = self._group, [], 0
         if group:
-            self._writer.write_table(pa.Table.from_pylist(group, self.schema))
-
-
-class ImageTable(Table):
-    """Holds the images too, marked so that `datasets` decodes them."""
-
-    schema = pa.schema(
-        [*_FIELDS, ("image", pa.struct([("bytes", pa.binary()), ("path", pa.string())]))],
-        metadata={"huggingface": json.dumps({"info": {"features": {"image": {"_type": "Image"}}}})},
-    )
-
-    def add(self, record: Record, image: bytes) -> None:
-        self._group_bytes += len(image)
-        super().add(record | {"image": {"bytes": image, "path": record["file_name"]}}, image)
+            self._writer.write_table(pa.Table.from_pylist(group, self._schema))

@@ -6,6 +6,7 @@ import json
 import re
 import tarfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -44,16 +45,16 @@ def open_writer(kind: ExportFormat, folder: Path) -> Writer:
     if kind == "webdataset":
         return _PerSplit(lambda split: _Sharded(folder, split, ".tar", _Tar))
 
-    from crawler.catalog.export.parquet import ImageTable, Table
+    from crawler.catalog.export.parquet import ParquetWriter  # pyarrow is optional
 
     if kind == "parquet":
-        tables = _PerSplit(lambda split: _Sharded(folder, split, ".parquet", ImageTable))
-        return _WithFiles(folder, tables)
+        table = partial(ParquetWriter, with_images=True)
+        return _WithFiles(folder, _PerSplit(lambda s: _Sharded(folder, s, ".parquet", table)))
 
     def image_folder(split: str | None) -> Writer:
         (own := folder / (split or "")).mkdir(exist_ok=True)
         # From JSON or CSV the loader guesses types in each split, and fails when they differ.
-        return _WithFiles(own, Table(own / "metadata.parquet"))
+        return _WithFiles(own, ParquetWriter(own / "metadata.parquet"))
 
     return _PerSplit(image_folder)
 
@@ -75,7 +76,7 @@ class _WithFiles:
 
 
 class _PerSplit:
-    """Opens a side with its first frame, since readers fail on an empty one."""
+    """Opens a side with its first still, since readers fail on an empty one."""
 
     def __init__(self, open_side: Callable[[str | None], Writer]) -> None:
         self._open_side = open_side
@@ -97,16 +98,16 @@ class _Sharded:
     ) -> None:
         self._folder, self._stem, self._suffix = folder, split or _UNSPLIT, suffix
         self._open_shard = open_shard
-        self._number = self._frames = self._bytes = 0
+        self._number = self._stills = self._bytes = 0
         self._shard = self._open(0)
 
     def add(self, record: Record, image: bytes) -> None:
-        if self._frames >= SHARD_FRAMES or self._bytes >= SHARD_BYTES:
+        if self._stills >= SHARD_FRAMES or self._bytes >= SHARD_BYTES:
             self._shard.close()
-            self._number, self._frames, self._bytes = self._number + 1, 0, 0
+            self._number, self._stills, self._bytes = self._number + 1, 0, 0
             self._shard = self._open(self._number)
         self._shard.add(record, image)
-        self._frames += 1
+        self._stills += 1
         self._bytes += len(image)
 
     def close(self) -> None:

@@ -5,9 +5,10 @@ import asyncio
 from crawler.client.base import Connected
 from crawler.db.catalog import collections, copies
 from crawler.db.connection import Row, Sql
+from crawler.db.paging import paged, parse_cursor
 from crawler.db.queue import jobs
 from crawler.db.views import board, reports, timeline
-from crawler.jobs.reading import paged, parse_cursor, webhooks_of
+from crawler.jobs.reading import webhooks_of
 from crawler.models.overviews import (
     Branch,
     Copy,

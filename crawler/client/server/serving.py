@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from crawler.catalog import stored_files, uploading
+from crawler.catalog import browsing, stored_files, uploading
 from crawler.catalog.stored_files import StoredFile
 from crawler.client.asynchronous import AsyncClient
 from crawler.client.server.overviews import Overviews
@@ -25,12 +25,12 @@ class ServingClient(Overviews, Sessions, AsyncClient):
         return await uploading.receive(db, self.settings, self._storage, name, chunks)
 
     async def video_file(self, platform: str, video_id: str) -> StoredFile:
-        video = await self._video_row(platform, video_id)
+        video = await browsing.video_row(await self._database(), platform, video_id)
         return await asyncio.to_thread(stored_files.of_video, self._storage, video)
 
     async def frame_file(self, frame_id: str) -> StoredFile:
-        frame = await self._frame_row(frame_id)
-        return await asyncio.to_thread(stored_files.of_frame, self._storage, frame)
+        frame = await browsing.still_row(await self._database(), frame_id)
+        return await asyncio.to_thread(stored_files.of_still, self._storage, frame)
 
     async def progress_marks(self, job_ids: list[str]) -> dict[str, str]:
         return await changes.marks(await self._database(), job_ids)

@@ -1,17 +1,16 @@
-"""Chooses an export's frames in temporary tables, and reads them back a page at a time.
+"""Chooses an export's stills in temporary tables, and reads them back a page at a time.
 
 Every function needs the same connection, from `Database.session`. The tables go when it does, so
 an export that dies leaves nothing, and none holds a transaction open while it copies files.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Row, Sql
-from crawler.models.exports import ExportFilters
 
-_TEXT_CARD_FROM = 0.8
 _PAGE = 500
 
 _EXTRACTIONS_OF = {
@@ -37,7 +36,7 @@ class Scope:
 
 
 async def take_turn(sql: Sql, scope: Scope) -> None:
-    """Wait for the others that took a turn, or both would find the same frames new."""
+    """Wait for the others that took a turn, or both would find the same stills new."""
     await sql.run("SELECT pg_advisory_lock(hashtextextended(%(key)s, 0))", key=f"export {scope}")
 
 
@@ -46,8 +45,7 @@ async def gather_videos(sql: Sql, scope: Scope) -> list[str]:
     await sql.run(
         f"""
         CREATE TEMP TABLE export_videos AS
-        SELECT e.id AS extraction_id, e.key, e.extractor_version, e.video_ref, v.platform,
-               v.video_id, v.title, v.creator, v.license, v.url, v.published_at,
+        SELECT v.*, e.id AS extraction_id, e.key, e.extractor_version, e.video_ref,
                coalesce(c.copy_group, -v.id) AS family,
                e.id IN (SELECT extraction_id FROM unmarked_extractions) AS unmarked
           FROM extractions e JOIN videos v ON v.id = e.video_ref
@@ -100,8 +98,16 @@ async def assign_sides(tx: Sql, bounds: list[float]) -> None:
     )
 
 
-async def choose_frames(sql: Sql, scope: Scope, filters: ExportFilters, wanted: list[str]) -> None:
-    """Apply the filters, with `wanted` for the licences. Copies are left to `export_copies`."""
+async def choose_stills(
+    sql: Sql, scope: Scope, filters: StillFilters, licenses: list[str], *, since_last: bool
+) -> None:
+    """Apply the filters, with the ids of the wanted licences. `export_copies` sees to copies."""
+    refusals = " ".join(
+        f"WHEN ({where.still or where.extraction or where.video}) IS NOT TRUE "
+        f"THEN '{where.left_out or name}'"
+        for name, where in filters.conditions().items()
+        if name not in ("collection", "job_id")  # the scope, which `gather_videos` has applied
+    )
     await sql.run(
         """
         CREATE TEMP TABLE export_earlier AS
@@ -111,45 +117,41 @@ async def choose_frames(sql: Sql, scope: Scope, filters: ExportFilters, wanted: 
          WHERE scope = %(scope)s AND %(since_last)s
         """,
         scope=str(scope),
-        since_last=filters.since_last,
+        since_last=since_last,
     )
     await sql.run("ANALYZE export_earlier")
     # A picture is known by its moment, which other options may also choose, and by its copies.
     await sql.run(
-        """
+        f"""
         CREATE TEMP TABLE export_frames AS
         SELECT extraction_id, position, false AS is_substitute, NULL::text AS duplicate_of,
                CASE WHEN by_moment.time_s IS NOT NULL OR by_copy.found THEN 'already_exported'
-                    WHEN x.unmarked THEN 'not_compared'
-                    WHEN x.license <> ALL(%(wanted)s::text[]) THEN 'license'
-                    WHEN least(f.width, f.height) < %(min_side)s THEN 'too_small'
-                    WHEN f.sharpness < %(min_sharpness)s THEN 'too_soft'
-                    WHEN f.text_card >= %(card)s AND NOT %(text_cards)s THEN 'text_card'
-                    WHEN x.astray THEN 'split_conflict' END AS left_out
-          FROM export_videos x JOIN frames f USING (extraction_id)
+                    WHEN v.unmarked THEN 'not_compared'
+                    {refusals}
+                    WHEN v.astray THEN 'split_conflict' END AS left_out
+          FROM export_videos v JOIN frames f USING (extraction_id)
+          LEFT JOIN extractions e ON e.id = extraction_id  -- read only if a filter names it
           LEFT JOIN (SELECT DISTINCT c.extraction_id, c.position, true AS found
                        FROM confirmed_copies c JOIN export_earlier e
                          ON (e.extraction_id, e.position) = (of_extraction_id, of_position)
                     ) by_copy USING (extraction_id, position)
           LEFT JOIN (SELECT DISTINCT video_ref, time_s FROM export_earlier) by_moment
-                 ON (by_moment.video_ref, by_moment.time_s) = (x.video_ref, f.time_s)
+                 ON (by_moment.video_ref, by_moment.time_s) = (v.video_ref, f.time_s)
         """,
-        **filters.model_dump(),
-        wanted=wanted,
-        card=_TEXT_CARD_FROM,
+        **dict(filters) | {"licenses": licenses},
     )
     await sql.run("ALTER TABLE export_frames ADD PRIMARY KEY (extraction_id, position)")
     await sql.run("ANALYZE export_frames")
 
 
 async def counts(sql: Sql) -> dict[str | None, int]:
-    """Frames by the reason for leaving them out; those that go in are under None."""
+    """Stills by the reason for leaving them out; those that go in are under None."""
     rows = await sql.all("SELECT left_out, count(*) FROM export_frames GROUP BY 1 ORDER BY 1")
     return {row["left_out"]: row["count"] for row in rows}
 
 
-async def frames_of_other_sets(sql: Sql, job_id: str) -> int:
-    """Count a job's frames in the extractions that `gather_videos` passed over."""
+async def stills_of_other_sets(sql: Sql, job_id: str) -> int:
+    """Count a job's stills in the extractions that `gather_videos` passed over."""
     statement = """
         SELECT coalesce(sum(keyframe_count), 0) FROM extractions
          WHERE id IN (SELECT extraction_id FROM job_extractions WHERE job_id = %(job_id)s
@@ -159,8 +161,9 @@ async def frames_of_other_sets(sql: Sql, job_id: str) -> int:
     return int(await sql.value(statement, job_id=job_id))
 
 
-def _described(page: str) -> str:
-    """A frame that has been deleted meanwhile comes with no path."""
+def _described(page: str, columns: Mapping[str, str]) -> str:
+    """`columns` are names, and their SQL. A still that has been deleted meanwhile has no path."""
+    selected = ", ".join(f"{source} AS {name}" for name, source in columns.items())
     return f"""
         WITH page AS ({page}), provenance AS MATERIALIZED (
             SELECT x.*, coalesce(queries, '{{}}') AS queries, coalesce(jobs, '{{}}') AS jobs
@@ -170,27 +173,27 @@ def _described(page: str) -> str:
                      FROM sightings WHERE video_ref = x.video_ref) seen
              WHERE extraction_id = ANY(array(SELECT DISTINCT extraction_id FROM page))
         )
-        SELECT *, frame_id(key, position) AS frame_id, array(
+        SELECT p.extraction_id, p.position, v.side, f.path, {selected}
+          FROM page p JOIN provenance v USING (extraction_id) LEFT JOIN LATERAL (
+               SELECT * FROM frames JOIN shots USING (extraction_id, shot)
+                WHERE (extraction_id, position) = (p.extraction_id, p.position) LIMIT 1) f ON true,
+               LATERAL (SELECT array(
                SELECT license FROM export_claims
                 WHERE (extraction_id, position) = (p.extraction_id, p.position) ORDER BY 1
-               ) AS other_licenses
-          FROM page p JOIN provenance USING (extraction_id) LEFT JOIN LATERAL (
-               SELECT path, time_s, shot, width, height, sharpness, brightness, text_card, phash,
-                      start_s AS shot_start_s, end_s AS shot_end_s
-                 FROM frames JOIN shots USING (extraction_id, shot)
-                WHERE (extraction_id, position) = (p.extraction_id, p.position) LIMIT 1) f ON true
-         ORDER BY extraction_id, position
+               ) AS other_licenses) claims
+         ORDER BY p.extraction_id, p.position
     """
 
 
-async def frame_pages(sql: Sql) -> AsyncIterator[list[Row]]:
+async def still_pages(sql: Sql, columns: Mapping[str, str]) -> AsyncIterator[list[Row]]:
     statement = _described(
         f"""
         SELECT * FROM export_frames
          WHERE (extraction_id, position) > (%(extraction_id)s, %(position)s)
            AND left_out IS NULL AND NOT is_substitute
          ORDER BY extraction_id, position LIMIT {_PAGE}
-        """
+        """,
+        columns,
     )
     last: Row = {"extraction_id": 0, "position": 0}
     while rows := await sql.all(statement, **last):
@@ -198,14 +201,14 @@ async def frame_pages(sql: Sql) -> AsyncIterator[list[Row]]:
         yield rows
 
 
-async def replace_missing(sql: Sql, frame: Row) -> list[Row]:
-    """Leave a frame out, and return the next copy of it, if there is one."""
+async def replace_missing(sql: Sql, still: Row, columns: Mapping[str, str]) -> list[Row]:
+    """Leave a still out, and return the next copy of it, if there is one."""
     await sql.run(
         """
         UPDATE export_frames SET left_out = 'missing'
          WHERE (extraction_id, position) = (%(extraction_id)s, %(position)s)
         """,
-        **frame,
+        **still,
     )
     promotion = """
         UPDATE export_frames SET left_out = NULL, is_substitute = true
@@ -218,11 +221,11 @@ async def replace_missing(sql: Sql, frame: Row) -> list[Row]:
                 ORDER BY turn LIMIT 1)
         RETURNING *
     """
-    return await sql.all(_described(promotion), **frame)
+    return await sql.all(_described(promotion, columns), **still)
 
 
 async def video_pages(sql: Sql) -> AsyncIterator[list[Row]]:
-    """The videos that gave a frame, and how many of those have copies under other licences."""
+    """The videos that gave a still, and how many of those have copies under other licences."""
     after = 0
     while rows := await sql.all(
         f"""

@@ -1,56 +1,52 @@
 """Paged, filtered lists of what is held. The newest comes first."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from crawler.db.catalog.copies import FRAME_GROUP, VIDEO_GROUP
+from crawler.db.catalog.still_query import StillQuery, Where
 from crawler.db.connection import Row, Sql
+from crawler.db.paging import parse_cursor
+from crawler.models.licenses import license_matches
 
 _LATEST_SIGHTINGS = 100
-# A frame's key orders it by its extraction, newest first, and then by its place in that.
+# A still's key orders it by its extraction, newest first, and then by its place in that.
 _POSITIONS = 2**24
 
 
-@dataclass(frozen=True)
-class Selection:
-    """Every field that is set has to match."""
-
-    job_id: str | None = None
-    platform: str | None = None
-    video_id: str | None = None
-    query: str | None = None
-    collection: str | None = None
+def _all(conditions: Iterable[str | None]) -> str:
+    return " AND ".join(f"({condition})" for condition in conditions if condition) or "true"
 
 
-_VIDEO_CONDITIONS = {
-    "platform": "v.platform = %(platform)s",
-    "video_id": "v.video_id = %(video_id)s",
-    "job_id": "v.id IN (SELECT video_ref FROM job_videos WHERE job_id = %(job_id)s)",
-    "query": "v.id IN (SELECT video_ref FROM sightings WHERE query = %(query)s)",
-    "collection": """v.id IN (
-        SELECT video_ref FROM collection_videos WHERE collection = %(collection)s)""",
-}
-_FRAME_CONDITIONS = _VIDEO_CONDITIONS | {
-    "job_id": "e.id IN (SELECT extraction_id FROM job_extractions WHERE job_id = %(job_id)s)",
-    # Asked video by video, so that one page of a large collection does not sort all of it.
-    "collection": f"""{_VIDEO_CONDITIONS["collection"]} AND (
-        SELECT extraction_id = e.id FROM collection_extractions
-         WHERE collection = %(collection)s AND video_ref = v.id)""",
-}
+def _having(stills: str, wheres: Collection[Where]) -> str:
+    """That one of these stills passes the filters on stills, if there are any."""
+    if not any(where.still for where in wheres):
+        return "true"
+    return f"EXISTS (SELECT FROM {stills} AND {_all(where.still for where in wheres)})"
 
 
-def _matching(selection: Selection, conditions: dict[str, str]) -> str:
-    chosen = [conditions[name] for name, value in asdict(selection).items() if value is not None]
-    return " AND ".join(chosen) or "true"
+async def _parameters(sql: Sql, query: StillQuery) -> dict[str, Any]:
+    """The limit has one row to spare, which tells that there is a next page."""
+    held = await sql.all("SELECT DISTINCT license FROM videos") if query.licenses else []
+    licenses = [
+        row["license"]
+        for row in held
+        if any(license_matches(row["license"], name) for name in query.licenses)
+    ]
+    return dict(query) | {"licenses": licenses, "limit": query.limit and query.limit + 1}
 
 
-async def videos(
-    sql: Sql, selection: Selection, *, before: int | None, limit: int | None
-) -> list[Row]:
+async def videos(sql: Sql, query: StillQuery) -> list[Row]:
+    wheres = query.conditions().values()
+    its_stills = f"""
+        extractions e JOIN frames f ON f.extraction_id = e.id
+        WHERE e.video_ref = v.id AND {_all(where.extraction for where in wheres)}"""
     return await sql.all(
         f"""
         WITH page AS (
             SELECT * FROM videos v
-             WHERE {_matching(selection, _VIDEO_CONDITIONS)} AND id < %(before)s
+             WHERE {_all(where.video for where in wheres)}
+               AND {_having(its_stills, wheres)} AND id < %(before)s
              ORDER BY id DESC LIMIT %(limit)s
         )
         SELECT v.*, v.id AS key, e.id AS extraction_id, v.notes || e.notes AS notes,
@@ -67,9 +63,8 @@ async def videos(
                 ORDER BY id DESC LIMIT 1) e ON true
          ORDER BY v.id DESC
         """,
-        **asdict(selection),
-        before=before or 2**62,
-        limit=limit,
+        **await _parameters(sql, query),
+        before=parse_cursor(query.cursor).get("videos") or 2**62,
         latest=_LATEST_SIGHTINGS,
     )
 
@@ -81,47 +76,47 @@ async def shots(sql: Sql, extraction_id: int | None) -> list[Row]:
     )
 
 
-_FRAME_COLUMNS = f"""
+_STILL_COLUMNS = f"""
     f.*, frame_id(e.key, f.position) AS frame_id, e.extractor_version,
     s.start_s AS shot_start_s, s.end_s AS shot_end_s,
     v.platform, v.video_id, v.title, v.creator, v.license, v.url, {FRAME_GROUP} AS copy_group
 """
 
 
-async def frames(
-    sql: Sql, selection: Selection, *, after: int | None, limit: int | None
-) -> list[Row]:
+async def stills(sql: Sql, query: StillQuery) -> list[Row]:
+    wheres, after = query.conditions().values(), parse_cursor(query.cursor).get("frames")
     extraction_id, position = divmod(after, _POSITIONS) if after else (2**62, 0)
     return await sql.all(
         f"""
         WITH chosen AS (
             SELECT e.* FROM extractions e JOIN videos v ON v.id = e.video_ref
-             WHERE {_matching(selection, _FRAME_CONDITIONS)}
+             WHERE {_all(where.extraction or where.video for where in wheres)}
+               AND {_having("frames f WHERE f.extraction_id = e.id", wheres)}
                AND e.id <= %(extraction_id)s AND keyframe_count > 0
              ORDER BY e.id DESC LIMIT %(limit)s + 1
         ), page AS (
             SELECT f.* FROM chosen e, LATERAL (
-                   SELECT * FROM frames WHERE extraction_id = e.id
+                   SELECT * FROM frames f
+                    WHERE extraction_id = e.id AND {_all(where.still for where in wheres)}
                       AND position > CASE e.id WHEN %(extraction_id)s THEN %(position)s ELSE -1 END
                     ORDER BY position LIMIT %(limit)s) f
              ORDER BY e.id DESC, f.position LIMIT %(limit)s
         )
-        SELECT {_FRAME_COLUMNS}, e.id * {_POSITIONS} + f.position AS key
+        SELECT {_STILL_COLUMNS}, e.id * {_POSITIONS} + f.position AS key
           FROM page f JOIN chosen e ON e.id = f.extraction_id
           JOIN videos v ON v.id = e.video_ref JOIN shots s USING (extraction_id, shot)
          ORDER BY e.id DESC, f.position
         """,
-        **asdict(selection),
+        **await _parameters(sql, query),
         extraction_id=extraction_id,
         position=position,
-        limit=limit,
     )
 
 
-async def frame(sql: Sql, key: str, position: int) -> Row | None:
+async def still(sql: Sql, key: str, position: int) -> Row | None:
     return await sql.one(
         f"""
-        SELECT {_FRAME_COLUMNS}
+        SELECT {_STILL_COLUMNS}
           FROM frames f JOIN shots s USING (extraction_id, shot)
           JOIN extractions e ON e.id = f.extraction_id JOIN videos v ON v.id = e.video_ref
          WHERE e.key = %(key)s AND f.position = %(position)s

@@ -4,10 +4,9 @@ from fastapi import APIRouter, Request, Response
 
 from crawler.models.catalog import CollectionList, Frame, FrameList, VideoDetail, VideoList
 from crawler.web.api import files
-from crawler.web.api.parameters import Cursor, Limit
 from crawler.web.api.thumbnails import thumbnail_of
 from crawler.web.failures import documented
-from crawler.web.routing import Client, Segment
+from crawler.web.routing import Client, Segment, Wanted
 
 router = APIRouter(prefix="/api", tags=["videos and frames"], responses=documented(404, 422))
 
@@ -19,24 +18,9 @@ async def list_collections(client: Client) -> CollectionList:
 
 
 @router.get("/videos")
-async def list_videos(
-    client: Client,
-    job_id: str | None = None,
-    platform: str | None = None,
-    query: str | None = None,
-    collection: str | None = None,
-    limit: Limit = 100,
-    cursor: Cursor = None,
-) -> VideoList:
+async def list_videos(client: Client, query: Wanted) -> VideoList:
     """The newest videos that match every filter given."""
-    return await client.videos(
-        job_id=job_id,
-        platform=platform,
-        query=query,
-        collection=collection,
-        limit=limit,
-        cursor=cursor,
-    )
+    return await client.videos(**dict(query))
 
 
 @router.get("/videos/{platform}/{video_id}")
@@ -54,26 +38,9 @@ async def get_video_file(
 
 
 @router.get("/frames")
-async def list_frames(
-    client: Client,
-    job_id: str | None = None,
-    platform: str | None = None,
-    video_id: str | None = None,
-    query: str | None = None,
-    collection: str | None = None,
-    limit: Limit = 100,
-    cursor: Cursor = None,
-) -> FrameList:
+async def list_frames(client: Client, query: Wanted) -> FrameList:
     """The stills that match every filter given: newest extraction first, each in time order."""
-    return await client.frames(
-        job_id=job_id,
-        platform=platform,
-        video_id=video_id,
-        query=query,
-        collection=collection,
-        limit=limit,
-        cursor=cursor,
-    )
+    return await client.frames(**dict(query))
 
 
 @router.get("/frames/{frame_id}")

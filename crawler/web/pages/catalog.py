@@ -1,37 +1,25 @@
 """The stills and videos that are held."""
 
-from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from crawler.client.server.serving import ServingClient
+from crawler.db.catalog.still_query import StillQuery
 from crawler.web.pages.rendering import render
-from crawler.web.routing import Client, Segment
+from crawler.web.routing import Client, Segment, Wanted
 
-_FRAMES_PER_PAGE = 60
+_STILLS_PER_PAGE = 60
 _VIDEOS_PER_PAGE = 40
 _LONGEST_STRIP = 300
 
 router = APIRouter()
 
 
-@dataclass
-class Filters:
-    """Each field is a parameter of both lists, and has a control in `parts/filters.html`."""
-
-    job_id: str = ""
-    platform: str = ""
-    query: str = ""
-    collection: str = ""
-
-    @property
-    def chosen(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value}
-
-
-Filtered = Annotated[Filters, Depends()]
+def _chosen(query: StillQuery) -> dict[str, Any]:
+    """The form sends its empty controls too."""
+    return {name: value for name in query.conditions() if (value := getattr(query, name)) != ""}
 
 
 async def _choices(client: ServingClient) -> dict[str, Any]:
@@ -44,15 +32,9 @@ async def _choices(client: ServingClient) -> dict[str, Any]:
 
 
 @router.get("/frames")
-async def frames(
-    request: Request,
-    client: Client,
-    filters: Filtered,
-    video_id: str | None = None,
-    cursor: str | None = None,
-) -> HTMLResponse:
-    chosen = filters.chosen | ({"video_id": video_id} if video_id else {})
-    page = await client.frames(**chosen, limit=_FRAMES_PER_PAGE, cursor=cursor)
+async def frames(request: Request, client: Client, query: Wanted) -> HTMLResponse:
+    chosen = _chosen(query)
+    page = await client.frames(**chosen, limit=_STILLS_PER_PAGE, cursor=query.cursor)
     return render(request, "frames.html", page=page, filters=chosen, choices=await _choices(client))
 
 
@@ -70,13 +52,10 @@ async def frame(request: Request, client: Client, frame_id: Segment) -> HTMLResp
 
 
 @router.get("/videos")
-async def videos(
-    request: Request, client: Client, filters: Filtered, cursor: str | None = None
-) -> HTMLResponse:
-    page = await client.videos(**filters.chosen, limit=_VIDEOS_PER_PAGE, cursor=cursor)
-    return render(
-        request, "videos.html", page=page, filters=filters.chosen, choices=await _choices(client)
-    )
+async def videos(request: Request, client: Client, query: Wanted) -> HTMLResponse:
+    chosen = _chosen(query)
+    page = await client.videos(**chosen, limit=_VIDEOS_PER_PAGE, cursor=query.cursor)
+    return render(request, "videos.html", page=page, filters=chosen, choices=await _choices(client))
 
 
 @router.get("/videos/{platform}/{video_id}")

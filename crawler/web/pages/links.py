@@ -6,8 +6,9 @@ from urllib.parse import urlencode
 from crawler.web.routing import path_of
 
 
-def with_query(path: str, **parameters: str | None) -> str:
-    query = urlencode({name: value for name, value in parameters.items() if value})
+def with_query(path: str, **parameters: object) -> str:
+    given = {name: value for name, value in parameters.items() if value not in (None, "")}
+    query = urlencode(given, doseq=True)
     return f"{path}?{query}" if query else path
 
 
