@@ -80,7 +80,9 @@ def outcome(export: Export, job: Job | None = None) -> Lines:
     if export.out and export.splits:
         yield "Split: " + ", ".join(f"{n:,} {side}" for side, n in export.splits.items())
     if export.left_out:
-        yield "Left out: " + ", ".join(f"{n:,} {_REASONS[r]}" for r, n in export.left_out.items())
+        yield "Left out: " + ", ".join(
+            f"{n:,} {_REASONS.get(r, f'by {r}')}" for r, n in export.left_out.items()
+        )
     if export.license_conflicts:
         yield Text(
             f"Copies disagree about the licence of {plural(export.license_conflicts, 'still')}; "
