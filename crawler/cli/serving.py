@@ -69,7 +69,7 @@ async def serve_alone(client: ServingClient, host: str, port: int | None) -> Non
 def _serving(
     client: ServingClient, listener: socket.socket
 ) -> contextlib.AbstractAsyncContextManager[None]:
-    from crawler.web.server import serving  # FastAPI is slow to import, so the workers go first
+    from crawler.web.app import serving  # FastAPI is slow to import, so the workers go first
 
     return serving(client, listener)
 

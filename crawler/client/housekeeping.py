@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from crawler.catalog.housekeeping.full_disk import delete_some_videos
-from crawler.catalog.housekeeping.prune import prune_jobs, prune_videos
+from crawler.catalog.housekeeping.prune import delete_some_videos, prune_jobs, prune_videos
 from crawler.client.base import Connected
 from crawler.db.catalog import blocks, pruning
 from crawler.errors import (

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from crawler.models.results import Webhook
+from crawler.models.results import Webhook
+from crawler.settings import Settings
 
 _REASONS = {
     "license": "without a licence that you asked for",
@@ -40,7 +39,7 @@ def due(moment: datetime) -> str:
     return from_now(moment) if moment > datetime.now(UTC) else "due now"
 
 
-def webhook_state(webhook: "Webhook") -> str:
+def webhook_state(webhook: Webhook) -> str:
     tries = "1 try" if webhook.tries == 1 else f"{webhook.tries} tries"
     if webhook.status == "waiting":
         return "will be told when the tree has finished."
@@ -69,8 +68,6 @@ def shortfall_reasons(shortfall: Mapping[str, int]) -> str:
 
 def restart_note(messages: Iterable[str | None]) -> str | None:
     """What to add, once, under workers' messages if any of them names a setting."""
-    from crawler.settings import Settings
-
     settings = {"SSL_CERT_FILE", *map(str.upper, Settings.model_fields)}
     words = re.findall(r"\b[A-Z][A-Z0-9_]+\b", " ".join(filter(None, messages)))
     if settings.isdisjoint(word.partition("__")[0] for word in words):

@@ -1,7 +1,10 @@
 """Sends the messages that are due, and schedules the next try of those that fail."""
 
 import asyncio
+import base64
+import hmac
 import random
+import time
 from importlib import import_module
 
 from crawler.db.connection import Database
@@ -9,8 +12,8 @@ from crawler.db.queue import webhooks
 from crawler.db.queue.webhooks import Delivery
 from crawler.download.guard import AddressGuard
 from crawler.errors import PermanentError, ThrottledError, TransientError
-from crawler.events.signing import headers_for
 from crawler.settings import Settings
+from crawler.settings.signing_key import signing_key
 from crawler.util.concurrency import for_each
 from crawler.util.logs.events import log
 from crawler.util.urls import host_of
@@ -32,7 +35,7 @@ async def deliver_due(db: Database, settings: Settings) -> None:
 async def _deliver(db: Database, settings: Settings, delivery: Delivery) -> None:
     from crawler.events.posting import post
 
-    headers = headers_for(delivery.message_id, delivery.body, settings.webhook_secret)
+    headers = _signed_headers(delivery.message_id, delivery.body, settings.webhook_secret)
     guard = AddressGuard(settings.allow_private_hosts)
     about = {"job_id": delivery.job_id, "host": host_of(delivery.url), "tries": delivery.tries}
     try:
@@ -51,3 +54,13 @@ def _wait_after(error: PermanentError | TransientError, tries: int) -> float | N
         return None
     asked_s = error.retry_after_s if isinstance(error, ThrottledError) else None
     return max(_FIRST_BACKOFF_S * 4.0 ** (tries - 1) * random.uniform(0.8, 1), asked_s or 0)
+
+
+def _signed_headers(message_id: str, body: str, secret: str | None) -> dict[str, str]:
+    """By the Standard Webhooks scheme."""
+    sent_at = str(int(time.time()))
+    headers = {"webhook-id": message_id, "webhook-timestamp": sent_at}
+    if secret:
+        mac = hmac.digest(signing_key(secret), f"{message_id}.{sent_at}.{body}".encode(), "sha256")
+        headers["webhook-signature"] = f"v1,{base64.b64encode(mac).decode()}"
+    return headers

@@ -20,7 +20,7 @@ class Timed(BaseModel):
     ended_at: datetime | None
 
 
-class PlatformRun(PlatformProgress, Timed):
+class TimedPlatform(PlatformProgress, Timed):
     pass
 
 
@@ -31,14 +31,14 @@ class ExtractRun(Timed):
     cover_frame_id: str | None
 
 
-class Download(Timed):
+class TimedDownload(Timed):
     key: int | None
     platform: str
     title: ShownText
     status: str = "completed"
 
 
-class Branch(Download):
+class Branch(TimedDownload):
     """A video that a job holds, and its extractions."""
 
     video_id: str
@@ -60,18 +60,18 @@ class JobSheet(BaseModel):
     job: JobCard
     root: JobCard
     partial: bool
-    platforms: list[PlatformRun]
+    platforms: list[TimedPlatform]
     extraction: ExtractProgress
     branches: list[Branch]
     next_branches: str | None
-    loose_downloads: list[Download]
+    loose_downloads: list[TimedDownload]
     failures: list[Failure]
     searches: list[Search]
     attempts: list[Attempt]
     webhooks: list[Webhook]
 
 
-class Still(BaseModel):
+class NearbyStill(BaseModel):
     frame_id: str
     time_s: float
     width: int

@@ -1,1 +1,1 @@
-"""The HTTP door: `api` for programs and `pages` for people, both over the one client."""
+"""The web server: `api` for programs and `pages` for people, both over the one client."""

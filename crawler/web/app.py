@@ -1,19 +1,31 @@
-"""Puts the application together."""
+"""Puts the application together, and runs it beside a command's other work."""
 
+import asyncio
+import logging
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import cache, partial
 
+import uvicorn
 from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
 
 from crawler.client.server.serving import ServingClient
 from crawler.web import failures, sessions
-from crawler.web.api import catalog, events, jobs, metrics, similar, status, uploads, watches
+from crawler.web.api import catalog, events, jobs, metrics, status, uploads
 from crawler.web.api.polling import Poller
 from crawler.web.api.schema import describe
+from crawler.web.callers import CallerProtocol
 from crawler.web.guard import Guard
 from crawler.web.guesses import Guesses
 from crawler.web.headers import Protections
-from crawler.web.pages.site import add_pages
+from crawler.web.pages import catalog as catalog_pages
+from crawler.web.pages import jobs as job_pages
+from crawler.web.pages.rendering import STATIC
 from crawler.web.routing import EncodedSegments
+
+_DRAIN_S = 2
 
 
 def create_app(client: ServingClient) -> FastAPI:
@@ -26,7 +38,7 @@ def create_app(client: ServingClient) -> FastAPI:
     )
     app.state.client = client
     app.state.poller = Poller(client)
-    for routes in (jobs, events, uploads, catalog, similar, watches, status):
+    for routes in (jobs, events, uploads, catalog, status):
         app.include_router(routes.router, responses=failures.documented(401, 403, 503))
     app.include_router(metrics.router, responses=failures.documented(401, 403))
     failures.explain_in(app)
@@ -37,6 +49,39 @@ def create_app(client: ServingClient) -> FastAPI:
     app.add_middleware(Guard, has_token=bool(token))
     app.add_middleware(EncodedSegments)
     app.add_middleware(Protections)
-    app.include_router(sessions.router)
-    add_pages(app)
+    for pages in (sessions, job_pages, catalog_pages):
+        app.include_router(pages.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
     return app
+
+
+class _GuestServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # the command handles them
+
+
+@asynccontextmanager
+async def serving(client: ServingClient, listener: socket.socket) -> AsyncIterator[None]:
+    app = create_app(client)
+    config = uvicorn.Config(
+        app,
+        http=CallerProtocol,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=_DRAIN_S,
+    )
+    server = _GuestServer(config)
+    running = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        app.state.poller.close()
+        # A paused video player never finishes its download, and cutting it off is no error.
+        logging.getLogger("uvicorn.error").disabled = True
+        server.should_exit = True
+        await running

@@ -21,7 +21,7 @@ from crawler.errors import (
 )
 from crawler.util.text import one_line
 from crawler.web.headers import PROTECTIONS
-from crawler.web.pages.errors import error_page
+from crawler.web.pages.rendering import render
 
 _FOR_PROGRAMS = re.compile(r"/(api(/.*)?|healthz|metrics|openapi\.json)")
 _STATUS_OF = {NotFoundError: 404, ConflictError: 409, TooLargeError: 413, InvalidInputError: 422}
@@ -57,7 +57,10 @@ def is_for_programs(request: Request) -> bool:
 
 def failure(request: Request, status: int, error_type: str, message: str) -> Response:
     if not is_for_programs(request):
-        return error_page(request, status, message)
+        title = HTTPStatus(status).phrase.capitalize()
+        return render(
+            request, "error.html", status=status, code=status, title=title, message=message
+        )
     return JSONResponse(Problem(error_type=error_type, message=message).model_dump(), status)
 
 

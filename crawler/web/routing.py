@@ -1,4 +1,4 @@
-"""Lets an id hold any character, a slash included, in one segment of a path."""
+"""What routes take. An id may hold any character, even a slash, in one segment of a path."""
 
 from typing import Annotated
 from urllib.parse import quote, unquote, unquote_to_bytes
@@ -9,6 +9,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from crawler.client.server.serving import ServingClient
 from crawler.db.catalog.still_query import StillQuery
+from crawler.db.paging import PAGE_SIZE
+from crawler.errors import TooLargeError
 
 
 def _client_of(request: Request) -> ServingClient:
@@ -27,6 +29,8 @@ def _decoded(segment: str) -> str:
 
 
 Client = Annotated[ServingClient, Depends(_client_of)]
+Limit = Annotated[int, Query(ge=1, le=PAGE_SIZE)]
+Cursor = Annotated[str | None, Query(description="From the `next` of the previous reply")]
 Wanted = Annotated[StillQuery, Query()]
 Segment = Annotated[str, BeforeValidator(_decoded)]
 """A path parameter, as it was before it was percent-encoded."""
@@ -47,3 +51,12 @@ class EncodedSegments:
             segments = (unquote_to_bytes(part) for part in scope["raw_path"].split(b"/"))
             scope = {**scope, "path": "/".join(quote(part, safe="") for part in segments)}
         await self._app(scope, receive, send)
+
+
+async def read_body(request: Request, *, limit_mb: float) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit_mb * 1e6:
+            raise TooLargeError(f"The request is over {limit_mb:g} MB; send less at a time.")
+    return bytes(body)

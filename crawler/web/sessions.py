@@ -1,4 +1,4 @@
-"""Signing a browser in and out."""
+"""The two proofs of knowing API_TOKEN: the token itself, and a browser's session."""
 
 import re
 from urllib.parse import parse_qsl, urlencode
@@ -6,16 +6,24 @@ from urllib.parse import parse_qsl, urlencode
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
+from crawler.client.server.serving import ServingClient
 from crawler.client.server.sessions import SESSION_S
 from crawler.errors import FramecrawlError, InvalidInputError, ServiceUnavailableError
-from crawler.web.bodies import read_body
-from crawler.web.credentials import COOKIE, is_token
-from crawler.web.routing import Client
+from crawler.web.guesses import Guesses
+from crawler.web.pages.rendering import render
+from crawler.web.routing import Client, read_body
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter()
 
 _FORM_LIMIT_MB = 0.1
 _MOST_FIELDS = 20
+COOKIE = "framecrawl_session"
+
+
+@router.get("/sign-in")
+async def sign_in_page(request: Request) -> Response:
+    asked = request.query_params
+    return render(request, "sign_in.html", next=asked.get("next", "/"), failed="failed" in asked)
 
 
 @router.post("/sign-in")
@@ -65,3 +73,23 @@ def _is_over_https(request: Request) -> bool:
     """As the browser sees it: any encryption ends at a proxy."""
     told = request.headers.get("origin") or request.headers.get("x-forwarded-proto", "")
     return told.startswith("https")
+
+
+async def is_token(request: Request, given: str) -> bool:
+    guesses: Guesses = request.app.state.guesses
+    return await guesses.is_right(request, given)
+
+
+async def is_signed_in(request: Request) -> bool:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and await is_token(request, given):
+        return True
+    request.state.session = request.cookies.get(COOKIE, "")
+    return not await has_signed_out(request)
+
+
+async def has_signed_out(request: Request) -> bool:
+    """Whether the request relies on a session, and that is not open."""
+    client: ServingClient = request.app.state.client
+    session: str | None = getattr(request.state, "session", None)
+    return session is not None and not await client.is_session(session)

@@ -16,7 +16,7 @@ from crawler.catalog.copies.filters import (
     side_of,
     sketch,
 )
-from crawler.catalog.copies.framing import Picture, matched
+from crawler.catalog.copies.framing import DecodedStill, matched
 from crawler.catalog.copies.motion import Motion
 from crawler.catalog.copies.watermarks import VISIBLE_LEVELS, watermarks
 from crawler.media.keyframes.arrays import Image
@@ -40,7 +40,7 @@ RIM = 0.015
 BLURS = (0.7, 1, 1.5, 2.2)
 
 
-def same_picture(first: Picture, second: Picture) -> bool:
+def same_picture(first: DecodedStill, second: DecodedStill) -> bool:
     own, other = matched(first, second)
     motion = Motion(own[..., 0], other[..., 0])
     if motion.likeness < LEAST_LIKENESS or motion.is_rewritten():

@@ -19,7 +19,7 @@ LEAST_EDGE, FEWEST_POINTS, MOST_POINTS = 12, 20, 500
 GAINS, LARGEST_OFFSET = (0.8, 1.25), 25
 
 
-class Picture(NamedTuple):
+class DecodedStill(NamedTuple):
     image: Image
     """In YCrCb."""
     content_box: Box
@@ -30,7 +30,7 @@ class Picture(NamedTuple):
         return [self.content_box, (0, 0, self.image.shape[1], len(self.image))]
 
 
-def decode(content: bytes | None, content_box: Box) -> Picture | None:
+def decode(content: bytes | None, content_box: Box) -> DecodedStill | None:
     """None for a file that is gone or damaged."""
     image = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR) if content else None
     if image is None or not crop(image, content_box).size:
@@ -40,14 +40,14 @@ def decode(content: bytes | None, content_box: Box) -> Picture | None:
     box = int(left), int(top), math.ceil(width), math.ceil(height)
     size = math.ceil(image.shape[1] * scale), math.ceil(len(image) * scale)
     image = cv2.cvtColor(resized(image, size), cv2.COLOR_BGR2YCrCb)
-    return Picture(image, box, resized(crop(image, box), THUMBNAIL_SIZE))
+    return DecodedStill(image, box, resized(crop(image, box), THUMBNAIL_SIZE))
 
 
 def distance(thumbnail: Image, other: Image) -> float:
     return cv2.norm(thumbnail, other, cv2.NORM_L2)
 
 
-def matched(first: Picture, second: Picture) -> tuple[Image, Image]:
+def matched(first: DecodedStill, second: DecodedStill) -> tuple[Image, Image]:
     """Both at the size of the smaller, with the second laid over the first."""
     own_box, other_box = _common_frame(first, second)
     width, height = (max(SHORTEST_SIDE, side) for side in min(own_box[2:], other_box[2:]))
@@ -56,7 +56,7 @@ def matched(first: Picture, second: Picture) -> tuple[Image, Image]:
     return own, _toned(_aligned(other, own), own)
 
 
-def _common_frame(first: Picture, second: Picture) -> tuple[Box, Box]:
+def _common_frame(first: DecodedStill, second: DecodedStill) -> tuple[Box, Box]:
     """Around a dark picture, bars may have been found in only one, or in the wrong place."""
 
     def misfit(boxes: tuple[Box, Box]) -> float:
@@ -73,7 +73,7 @@ def _common_frame(first: Picture, second: Picture) -> tuple[Box, Box]:
     return min(choices, key=misfit) if len(choices) > 1 else choices[0]
 
 
-def _shaped_like(box: Box, picture: Picture) -> list[Box]:
+def _shaped_like(box: Box, picture: DecodedStill) -> list[Box]:
     """The picture's own boxes of that shape, or else its middle."""
     shape = box[2] / box[3]
     if own := [b for b in picture.boxes if abs(b[2] / b[3] / shape - 1) < SHAPE_TOLERANCE]:

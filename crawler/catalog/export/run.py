@@ -1,19 +1,25 @@
 """One export, from choosing its stills to recording that they have gone out."""
 
 import asyncio
+import math
 import os
+import re
+import threading
+from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import get_args
 
 from crawler.catalog import browsing
 from crawler.catalog.export import columns, licensing
-from crawler.catalog.export.copying import Copier
+from crawler.catalog.export.columns import record_of
 from crawler.catalog.export.destination import SUMMARY_FILE, Destination
-from crawler.catalog.export.splits import parse_split
-from crawler.catalog.export.writers import require_packages
+from crawler.catalog.export.reading import read_stills
+from crawler.catalog.export.writers import open_writer, require_packages
 from crawler.db.catalog import collections, export_copies, exports
 from crawler.db.catalog.exports import Scope
 from crawler.db.catalog.still_query import StillFilters
@@ -22,9 +28,42 @@ from crawler.errors import InvalidInputError
 from crawler.models.exports import Export, ExportFormat
 from crawler.storage.store import Store
 from crawler.util.concurrency import in_stoppable_thread
+from crawler.util.text import one_line
 
 _MISSING_LISTED = 100
 _STILLS_PER_STEP = 100
+SIDES = ("train", "validation", "test")
+_UNNAMED = {2: ("train", "test"), 3: SIDES}
+_SPELLINGS = {"val": "validation", "valid": "validation"}
+_PART = re.compile(r"\s*(?:([a-z]+)\s*=\s*)?([0-9]*\.?[0-9]+)\s*%?\s*")
+
+
+class Copier:
+    def __init__(self, store: Store, kind: ExportFormat, folder: Path, sides: list[str]) -> None:
+        self._store, self._sides = store, sides
+        self._writer = open_writer(kind, folder)
+        self._busy = threading.Lock()
+        self.written: Counter[str | None] = Counter()
+
+    def copy(self, stills: list[Row], stop: threading.Event) -> list[Row]:
+        """Return the stills whose stills are gone."""
+        missing = []
+        with self._busy:
+            for still, image in read_stills(self._store, stills, stop):
+                if not image:
+                    missing.append(still)
+                    continue
+                split = self._sides[still["side"] - 1] if still["side"] else None
+                self._writer.add(record_of(still, image, split), image)
+                self.written[split] += 1
+        return missing
+
+    def finish(self) -> None:
+        self._writer.close()
+
+    def abandon(self) -> None:
+        with self._busy, suppress(OSError, ValueError):  # the first error is the one to report
+            self._writer.close()
 
 
 @dataclass
@@ -160,3 +199,22 @@ def _scope_of(filters: StillFilters) -> Scope:
     if filters.job_id is not None and filters.collection is None:
         return Scope("job", filters.job_id)
     raise InvalidInputError("Say what to export: either a collection or a job.")
+
+
+def parse_split(text: str) -> dict[str, float]:
+    """Return where each side's range of draws begins, from 0 up."""
+    parts = [_PART.fullmatch(part) for part in re.split("[,/:]", text.lower())]
+    given = [(part[1], float(part[2])) for part in parts if part]
+    names = [_SPELLINGS.get(name, name) for name, _ in given if name]
+    shares = dict(zip(names or _UNNAMED.get(len(given), ()), (n for _, n in given), strict=False))
+    total = sum(shares.values())
+    adds_up = any(math.isclose(total, whole, rel_tol=0.011) for whole in (1, 100))
+    if len(shares) != len(parts) or not shares.keys() <= set(SIDES) or not adds_up:
+        raise InvalidInputError(
+            f"Cannot read the split '{one_line(text, 80)}'; give shares that add up to 100 or 1, "
+            "as in 80/20 (train, test), 80/10/10 (train, validation, test) or "
+            "train=0.9,validation=0.1."
+        )
+    sides = [side for side in SIDES if shares.get(side)]
+    starts = accumulate((shares[side] / total for side in sides[:-1]), initial=0.0)
+    return {side: round(start, 9) for side, start in zip(sides, starts, strict=True)}

@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from crawler.catalog.copies.confirm import same_picture
-from crawler.catalog.copies.framing import Picture, decode, distance
+from crawler.catalog.copies.framing import DecodedStill, decode, distance
 from crawler.catalog.export.reading import read_still, read_stills
 from crawler.db.connection import Row
 from crawler.media.keyframes.arrays import Image
@@ -41,7 +41,7 @@ class Sieve:
         self._store = store
         self._group, self._role = 0, ""
         self._firsts: deque[_First] = deque(maxlen=_MOST_FIRSTS)
-        self._decoded: dict[int, Picture | None] = {}
+        self._decoded: dict[int, DecodedStill | None] = {}
 
     def sift(self, stills: list[Row], stop: threading.Event) -> dict[int, int]:
         """Return what `export_copies.note` takes. A still that cannot be read matches none."""
@@ -74,7 +74,7 @@ class Sieve:
             if still["role"] == "wanted" and first.still["extraction_id"] != still["extraction_id"]
         ]
 
-    def _place(self, still: Row, picture: Picture) -> _First | None:
+    def _place(self, still: Row, picture: DecodedStill) -> _First | None:
         nearest = heapq.nsmallest(
             _NEAREST_TRIED,
             self._rivals(still),
@@ -89,13 +89,13 @@ class Sieve:
         self._hold(still, picture)
         return first
 
-    def _picture_of(self, still: Row) -> Picture | None:
+    def _picture_of(self, still: Row) -> DecodedStill | None:
         held = self._decoded.pop(still["turn"], None)
         return self._hold(
             still, held or decode(read_still(self._store, still), still["content_box"])
         )
 
-    def _hold(self, still: Row, picture: Picture | None) -> Picture | None:
+    def _hold(self, still: Row, picture: DecodedStill | None) -> DecodedStill | None:
         self._decoded[still["turn"]] = picture
         if len(self._decoded) > _MOST_DECODED:
             del self._decoded[next(iter(self._decoded))]

@@ -1,12 +1,14 @@
 """Deletes old video files and old jobs. Stills, provenance and what was seen all stay."""
 
 import asyncio
+import time
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from crawler.catalog.housekeeping.files import delete_condemned, sizes_of
 from crawler.db.catalog import pruning
+from crawler.db.catalog.videos import LOCAL
 from crawler.db.connection import Database, Row
 from crawler.errors import DeletionRefusedError, InvalidInputError
 from crawler.models.housekeeping import Pruned
@@ -14,6 +16,7 @@ from crawler.storage.layout import Storage
 from crawler.storage.user_files import identify
 
 _BATCH = 1000  # videos, or jobs
+_ENOUGH_MB = 32
 
 
 async def prune_videos(
@@ -71,11 +74,33 @@ async def prune_jobs(db: Database, before: datetime, *, dry_run: bool) -> int:
 
 def _in_batches(trees: list[Row]) -> list[list[str]]:
     batches: list[list[str]] = []
-    room = 0
+    jobs_left = 0
     for tree in trees:
-        if tree["jobs"] > room:
+        if tree["jobs"] > jobs_left:
             batches.append([])
-            room = _BATCH
+            jobs_left = _BATCH
         batches[-1].append(tree["job_id"])
-        room -= tree["jobs"]
+        jobs_left -= tree["jobs"]
     return batches
+
+
+def delete_some_videos(storage: Storage, older_than: timedelta) -> dict[str, int]:
+    """The last resort, when a full disk keeps the database from saying what may go.
+
+    It deletes just enough old downloads whose stills are on disk, and returns each path's size.
+    The stills' folder also proves that a file is ours, and not a user's in the same VIDEO_DIR.
+    """
+    store = storage.videos
+    deleted: dict[str, int] = {}
+    files = [] if store.is_remote else [file for file in store.root.glob("*/*.*") if file.is_file()]
+    for file in sorted(files, key=lambda file: file.stat().st_ctime):
+        stat, path = file.stat(), file.relative_to(store.root)
+        # Not the time of modification, which a site can set.
+        is_old = time.time() - stat.st_ctime >= older_than.total_seconds()
+        if not is_old or store.free_mb() >= _ENOUGH_MB:
+            break
+        stills = (storage.frames.root / path.with_suffix("")).glob("*/*")
+        if path.parts[0] != LOCAL and any(stills):
+            store.delete(str(path))
+            deleted[str(path)] = stat.st_size
+    return deleted

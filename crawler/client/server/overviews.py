@@ -12,13 +12,13 @@ from crawler.jobs.reading import webhooks_of
 from crawler.models.overviews import (
     Branch,
     Copy,
-    Download,
     ExtractRun,
     JobCard,
     JobSheet,
-    PlatformRun,
+    NearbyStill,
     SearchablePlatform,
-    Still,
+    TimedDownload,
+    TimedPlatform,
 )
 from crawler.models.requests import JobType
 from crawler.models.results import Attempt, Failure, JobStatus, Search
@@ -73,18 +73,18 @@ class Overviews(Connected):
                 ),
                 branches=branches,
                 next_branches=following,
-                loose_downloads=[] if after else [Download(**row) for row in loose],
+                loose_downloads=[] if after else [TimedDownload(**row) for row in loose],
                 failures=[Failure(**row) for row in failures],
                 searches=[Search(**row) for row in searches],
                 attempts=[Attempt(**row) for row in attempts],
                 webhooks=await webhooks_of(sql, job_id),
             )
 
-    async def stills_around(self, frame_id: str, *, reach: int) -> list[Still]:
+    async def stills_around(self, frame_id: str, *, reach: int) -> list[NearbyStill]:
         """An existing frame, between its neighbours in the same extraction."""
         key, _, position = frame_id.partition("-")
         rows = await board.stills_around(await self._database(), key, int(position), reach=reach)
-        return [Still(**row) for row in rows]
+        return [NearbyStill(**row) for row in rows]
 
     async def frame_copies(self, copy_group: int | None) -> list[Copy]:
         rows = await copies.frames_in_group(await self._database(), copy_group, limit=LIST_LENGTH)
@@ -127,11 +127,11 @@ async def _branches(
     return [Branch(**row, extract_jobs=runs[row["video_ref"]]) for row in rows], following
 
 
-async def _platform_runs(sql: Sql, job: JobCard) -> list[PlatformRun]:
+async def _platform_runs(sql: Sql, job: JobCard) -> list[TimedPlatform]:
     times = {row["platform"]: row for row in await timeline.platform_runs(sql, job.job_id)}
     runs = []
     for progress in await reports.platform_progress(sql, job.job_id):
-        run = PlatformRun(**progress | times[progress["platform"]])
+        run = TimedPlatform(**progress | times[progress["platform"]])
         if run.status == "succeeded":
             run.status = "completed"
         elif job.finished_at and not run.ended_at:  # cut off by the job's end

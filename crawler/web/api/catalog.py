@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request, Response
 
 from crawler.models.catalog import CollectionList, Frame, FrameList, VideoDetail, VideoList
 from crawler.web.api import files
-from crawler.web.api.thumbnails import thumbnail_of
 from crawler.web.failures import documented
 from crawler.web.routing import Client, Segment, Wanted
 
@@ -62,7 +61,7 @@ async def get_frame_file(client: Client, request: Request, frame_id: Segment) ->
 async def get_frame_thumbnail(client: Client, frame_id: Segment) -> Response:
     """A JPEG of at most 480 pixels a side."""
     frame = await client.frame(frame_id)
-    thumbnail = await thumbnail_of(
+    thumbnail = await files.thumbnail_of(
         await client.frame_file(frame_id), max(frame.width, frame.height)
     )
     # An id stands for one video, one set of options and one extractor, so its picture is fixed.

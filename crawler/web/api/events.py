@@ -12,9 +12,9 @@ from fastapi.responses import StreamingResponse
 from crawler.errors import FramecrawlError
 from crawler.models.status import Progress
 from crawler.web.api.polling import Poller
-from crawler.web.credentials import has_signed_out
 from crawler.web.failures import documented
 from crawler.web.routing import Client, Segment
+from crawler.web.sessions import has_signed_out
 
 router = APIRouter(tags=["jobs"])
 

@@ -7,10 +7,9 @@ from pydantic import Field
 
 from crawler.models.requests import JobType
 from crawler.models.results import Job, JobList, JobStatus, Submission
-from crawler.web.api.parameters import Cursor, Limit
 from crawler.web.api.submissions import collected_warnings, read_request
 from crawler.web.failures import documented
-from crawler.web.routing import Client, Segment, path_of
+from crawler.web.routing import Client, Cursor, Limit, Segment, path_of
 
 router = APIRouter(prefix="/api/jobs", tags=["jobs"])
 

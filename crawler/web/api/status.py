@@ -1,4 +1,4 @@
-"""Queues, workers and health."""
+"""Queues, workers, health and watches."""
 
 from typing import Literal
 
@@ -7,9 +7,10 @@ from pydantic import BaseModel
 
 from crawler.errors import FramecrawlError, ServiceUnavailableError
 from crawler.models.status import Status
+from crawler.models.watches import WatchList
 from crawler.web.routing import Client
 
-router = APIRouter(tags=["status"])
+router = APIRouter()
 
 _TROUBLES = {
     "disk_full": "The database's disk is full",
@@ -22,13 +23,13 @@ class Health(BaseModel):
     status: Literal["ok"]
 
 
-@router.get("/api/status")
+@router.get("/api/status", tags=["status"])
 async def get_status(client: Client) -> Status:
     """Each queue's backlog and live workers, and what stands in the way of work."""
     return await client.status()
 
 
-@router.get("/healthz", openapi_extra={"security": []})
+@router.get("/healthz", tags=["status"], openapi_extra={"security": []})
 @router.head("/healthz", include_in_schema=False)
 async def get_health(client: Client) -> Health:
     """Whether a job would be saved and started. It needs no token, so it names no address."""
@@ -40,3 +41,9 @@ async def get_health(client: Client) -> Health:
             f"{trouble}; `framecrawl doctor` says more.", error_type=error.error_type
         ) from None
     return Health(status="ok")
+
+
+@router.get("/api/watches", tags=["watches"])
+async def list_watches(client: Client) -> WatchList:
+    """Every watch, by name, with its latest firing."""
+    return await client.watches()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 
-from crawler.models.overviews import Branch, Download, JobSheet, Timed
+from crawler.models.overviews import Branch, JobSheet, Timed, TimedDownload
 from crawler.models.results import UNFINISHED
 
 _MOST_TICKS = 6
@@ -62,7 +62,7 @@ class Timeline:
             yield Lane(run.platform, True, self._bar("platform", run.status, run))
             yield from (self._video_lane(d) for d in downloads if d.platform == run.platform)
 
-    def _video_lane(self, video: Download) -> Lane:
+    def _video_lane(self, video: TimedDownload) -> Lane:
         bars = self._bar("download", video.status, video)
         if isinstance(video, Branch):
             for run in video.extract_jobs:
