@@ -10,12 +10,10 @@ from crawler.errors import ServiceUnavailableError
 
 if TYPE_CHECKING:
     from crawler.client.asynchronous import AsyncClient
-    from crawler.client.server.serving import ServingClient
     from crawler.models.status import Progress
     from crawler.settings import Settings
 
 T = TypeVar("T")
-C = TypeVar("C", bound="AsyncClient")
 
 INTERRUPTED = 130
 _GC_THRESHOLD = 50_000  # imports and long results make many objects, and little garbage
@@ -24,23 +22,9 @@ _GC_THRESHOLD = 50_000  # imports and long results make many objects, and little
 def with_client(
     work: "Callable[[AsyncClient], Awaitable[T]]", settings: "Settings | None" = None
 ) -> T:
+    """Ctrl-C, SIGTERM and SIGHUP all reach `work` as a cancellation."""
     gc.set_threshold(_GC_THRESHOLD)
     from crawler.client.asynchronous import AsyncClient
-
-    return _run(work, lambda: AsyncClient(settings))
-
-
-def with_serving_client(
-    work: "Callable[[ServingClient], Awaitable[T]]", settings: "Settings | None" = None
-) -> T:
-    gc.set_threshold(_GC_THRESHOLD)
-    from crawler.client.server.serving import ServingClient
-
-    return _run(work, lambda: ServingClient(settings))
-
-
-def _run(work: Callable[[C], Awaitable[T]], make_client: Callable[[], C]) -> T:
-    """Ctrl-C, SIGTERM and SIGHUP all reach `work` as a cancellation."""
 
     async def main() -> T:
         task = asyncio.current_task()
@@ -48,7 +32,7 @@ def _run(work: Callable[[C], Awaitable[T]], make_client: Callable[[], C]) -> T:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
                 asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-        async with make_client() as client:
+        async with AsyncClient(settings) as client:
             return await work(client)
 
     try:

@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable
 from crawler.cli.running import require_services
 from crawler.cli.views import console
 from crawler.client.asynchronous import AsyncClient
-from crawler.client.server.serving import ServingClient
 from crawler.errors import ServiceUnavailableError
 from crawler.local.fleet import Fleet, default_extract_workers
 from crawler.local.remote_control import accept_resizing
@@ -21,7 +20,7 @@ _START_TIMEOUT_S = 30
 
 
 async def stay_up(
-    client: ServingClient,
+    client: AsyncClient,
     extract_workers: int | None,
     host: str,
     port: int | None,
@@ -55,7 +54,7 @@ async def stay_up(
             console.note("Stopping; unfinished jobs resume at the next start.")
 
 
-async def serve_alone(client: ServingClient, host: str, port: int | None) -> None:
+async def serve_alone(client: AsyncClient, host: str, port: int | None) -> None:
     with listen(client.settings, host, port) as listener:
         await client.migrate()
         async with _serving(client, listener):
@@ -67,7 +66,7 @@ async def serve_alone(client: ServingClient, host: str, port: int | None) -> Non
 
 
 def _serving(
-    client: ServingClient, listener: socket.socket
+    client: AsyncClient, listener: socket.socket
 ) -> contextlib.AbstractAsyncContextManager[None]:
     from crawler.web.app import serving  # FastAPI is slow to import, so the workers go first
 

@@ -1,49 +1,80 @@
-"""The asyncio client."""
+"""The asyncio client: a facade over `jobs` and `catalog`.
+
+What only one method needs and is slow to import is imported there, so that commands start fast.
+"""
 
 import asyncio
 import logging
 import os
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, closing, suppress
-from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any, Self
 
-from crawler.client.browsing import Browsing
-from crawler.client.copies import CopyDetection
-from crawler.client.exporting import Exporting
-from crawler.client.housekeeping import Housekeeping
-from crawler.client.watching import Watching
-from crawler.db.health import require_writable
-from crawler.db.paging import checked_limit, paged, parse_cursor
-from crawler.db.queue import jobs, pacing, retries, workers
-from crawler.db.views import reports
-from crawler.errors import FramecrawlError, InvalidInputError, ServiceUnavailableError
-from crawler.jobs import retrying, submitting
+from crawler.catalog import browsing
+from crawler.catalog.housekeeping.prune import deleting, prune
+from crawler.client.connections import Connections
+from crawler.db.catalog import blocks, collections
+from crawler.db.catalog.still_query import StillFilters, StillQuery
+from crawler.db.paging import checked_limit
+from crawler.db.queue import jobs, retries
+from crawler.errors import InvalidInputError, ServiceUnavailableError
+from crawler.jobs import monitoring, retrying, submitting, watchlist
 from crawler.jobs.reading import JobReader
+from crawler.models.catalog import (
+    Collection,
+    CollectionList,
+    Frame,
+    FrameList,
+    VideoDetail,
+    VideoList,
+)
 from crawler.models.checks import Check
+from crawler.models.copies import MatchList
+from crawler.models.exports import Export, ExportFormat
+from crawler.models.housekeeping import BlockList, Forgotten, Pruned
 from crawler.models.keyframes import KeyframeOptions
+from crawler.models.periods import period_s
 from crawler.models.plans import plan_crawl
 from crawler.models.preview import Preview
-from crawler.models.requests import JobRequest, JobType, parse_request
-from crawler.models.results import Job, JobList, JobOverview, JobStatus, Submission
-from crawler.models.status import QUEUE_OF, ExtractProgress, PlatformProgress, Progress, Status
-from crawler.storage.folders import expand_folders
+from crawler.models.requests import JobRequest, JobType
+from crawler.models.results import Job, JobList, JobStatus, Submission
+from crawler.models.status import Progress, Status
+from crawler.models.watches import Watch, WatchList
+from crawler.settings import Settings, load_settings
 from crawler.storage.user_files import require_readable
-from crawler.util.text import one_line, plural
-
-if TYPE_CHECKING:
-    from crawler.jobs.context import Context
+from crawler.util.text import one_line
 
 _POLL_S = 0.2
 _log = logging.getLogger("framecrawl")
 
 
-class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
+class AsyncClient:
     """Submits and inspects jobs. It runs no workers.
 
     It connects on first use, starting the embedded services where no URLs are set. Use it with
     `async with`, or call `close`. Warnings go to the `framecrawl` logger.
     """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or load_settings()
+        self.connections = Connections(self.settings)
+        self._database, self._storage = self.connections.database, self.connections.storage
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self.connections.close()
+
+    async def migrate(self) -> list[str]:
+        """Return the migrations that connecting applied; any first call applies them."""
+        await self._database()
+        return self.connections.migrated
 
     async def submit(self, request: JobRequest | Mapping[str, Any]) -> Submission:
         """Enqueue a request. If it extracts a whole crawl, the first child is returned."""
@@ -55,7 +86,7 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         submissions, wake_ups = await submitting.submit(
             await self._database(), self.settings, self._storage, parsed
         )
-        await self._wake(wake_ups)
+        await self.connections.wake(wake_ups)
         return submissions
 
     async def preview(self, request: JobRequest | Mapping[str, Any]) -> Preview:
@@ -65,7 +96,7 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         if (parsed := submitting.parsed_with_warnings(request)).source:
             raise InvalidInputError("Only a crawl has a dry run; an extract job fetches nothing.")
         plan = plan_crawl(parsed, cap_setting=self.settings.num_videos, now=datetime.now(UTC))
-        async with self._crawling() as context:
+        async with self.connections.crawling() as context:
             return await preview(context, plan, crawl_only=parsed.job_type == "crawl")
 
     async def extract(
@@ -78,20 +109,7 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         webhook: str | None = None,
     ) -> list[Submission]:
         """Enqueue extract-only jobs for files and folders, a job, or a video ("PLATFORM:ID")."""
-        if bool(paths) + (job_id is not None) + (video is not None) != 1:
-            raise InvalidInputError("Say what to extract: files, or a job, or one video.")
-        chosen: list[dict[str, str]] = []
-        for file in expand_folders(paths):  # all are checked before any is enqueued
-            chosen.append({"path": str(require_readable(file))})
-        if job_id is not None:
-            chosen.append({"job_id": job_id})
-        if video is not None:
-            platform, _, video_id = str(video).partition(":")
-            if not (platform and video_id):
-                raise InvalidInputError(
-                    "Write the video as PLATFORM:ID, such as youtube:dQw4w9WgXcQ."
-                )
-            chosen.append({"platform": platform, "video_id": video_id})
+        chosen = submitting.extract_sources(paths, job_id, video)
         common = {"job_type": "extract", "keyframes": keyframes, "collection": collection}
         common["webhook"] = webhook
         return [job for s in chosen for job in await self.submit_all({**common, "source": s})]
@@ -117,30 +135,11 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         cursor: str | None = None,
     ) -> JobList:
         """The newest jobs: roots, unless `children` or extract jobs are asked for."""
-        rows = await reports.newest_jobs(
-            await self._database(),
-            status=status,
-            job_type=job_type,
-            roots_only=not children and job_type != "extract",
-            before=parse_cursor(cursor).get("jobs"),
-            limit=None if limit is None else checked_limit(limit) + 1,
-        )
-        rows, following = paged(rows, "jobs", limit)
-        return JobList(
-            jobs=[JobOverview(**row) for row in rows], next={"jobs": following} if following else {}
-        )
+        db = await self._database()
+        return await monitoring.newest(db, status, job_type, children, limit, cursor)
 
     async def progress(self, job_id: str) -> Progress:
-        async with (await self._database()).snapshot() as sql:
-            await jobs.get(sql, job_id)
-            job = await reports.overview(sql, job_id)
-            platforms = await reports.platform_progress(sql, job_id)
-            extraction = await reports.extract_progress(sql, job_id)
-        return Progress(
-            **job,
-            platforms=[PlatformProgress(**row) for row in platforms],
-            extraction=ExtractProgress(**extraction, keyframe_count=job["counts"]["keyframes"]),
-        )
+        return await monitoring.progress(await self._database(), job_id)
 
     async def follow(self, job_id: str) -> AsyncIterator[Progress]:
         """Yield a job's progress whenever it changes, until its whole tree has finished."""
@@ -161,24 +160,7 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
 
     async def status(self) -> Status:
         """Each queue's backlog and live workers, and what stands in the way of work."""
-        async with (await self._database()).snapshot() as sql:
-            queues = {name: await workers.queue_status(sql, t) for t, name in QUEUE_OF.items()}
-            alive, pauses = await workers.alive(sql), await pacing.all_pauses(sql)
-        warnings = [
-            f"The {name} queue has {plural(waiting, 'job')} but no worker; "
-            f"start `framecrawl up` or `framecrawl worker {job_type}`."
-            for job_type, name in QUEUE_OF.items()
-            if (queue := queues[name]).workers == 0
-            and (waiting := queue.backlog + queue.waiting + queue.running)
-        ]
-        queue_error = None
-        try:
-            await self._queue().ping()
-        except ServiceUnavailableError as error:
-            warnings.insert(0, queue_error := str(error))
-        return Status(
-            queues=queues, workers=alive, pauses=pauses, warnings=warnings, queue_error=queue_error
-        )
+        return await monitoring.status(await self._database(), self.connections.queue())
 
     async def doctor(
         self,
@@ -189,36 +171,16 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         urls: Sequence[str] = (),
     ) -> list[Check]:
         """Check what a crawl depends on. `live` also tries the platforms and URLs for real."""
-        from crawler.client.doctor import access, machine, services
-        from crawler.client.doctor.live import try_platforms
+        from crawler.client.doctor.checks import examine
 
-        names = [name for names in platforms for name in names.split(",")]
-        trial = parse_request(
-            {"platforms": names, "queries": [one_line(query or "") or "nature"], "urls": urls}
-        )
-        try:
-            status = await self.status()
-            await require_writable(await self._database())
-            checks = services.services(self.settings, status)
-        except FramecrawlError as error:
-            status, checks = None, [Check(name="database", status="failed", detail=str(error))]
-        checks += await asyncio.to_thread(machine.disks, self.settings)
-        checks.append(await asyncio.to_thread(machine.javascript_runtime))
-        checks.append(machine.ytdlp_age(datetime.now(UTC).date()))
-        checks += access.platforms(self.settings, status.pauses if status else [])
-        if live and status:
-            async with self._crawling() as context:
-                checks += await try_platforms(
-                    context, trial.platforms, trial.queries[0], trial.urls
-                )
-        return checks
+        return await examine(self.connections, platforms, query, urls, live=live)
 
     async def cancel(self, job_id: str) -> Job:
         """Cancel a job and its descendants. What has finished stays finished."""
         async with (await self._database()).transaction() as tx:
             cancelled = await jobs.cancel_tree(tx, job_id)
         with suppress(ServiceUnavailableError):  # a wake-up that stays behind does nothing
-            await self._queue().withdraw(cancelled)
+            await self.connections.queue().withdraw(cancelled)
         return await self.job(job_id)
 
     async def retry(self, job_id: str, *, error_type: str | None = None) -> Job:
@@ -226,24 +188,162 @@ class AsyncClient(CopyDetection, Browsing, Watching, Exporting, Housekeeping):
         reopened = await retrying.reopen(await self._database(), job_id, error_type)
         if not reopened:
             _log.warning("Nothing in this job is left to retry.")
-        await self._wake(reopened)
+        await self.connections.wake(reopened)
         return await self.job(job_id)
 
     async def retry_all(self, error_type: str) -> list[Submission]:
         """Reopen every failure of one type, in all jobs, and return the jobs that will run."""
         db, submissions = await self._database(), []
         for job_id in await retries.roots_with(db, one_line(error_type)):
-            await self._wake(reopened := await retrying.reopen(db, job_id, error_type))
+            await self.connections.wake(reopened := await retrying.reopen(db, job_id, error_type))
             submissions += [
                 Submission(job_id=job.job_id, job_type=job.job_type, status="pending")
                 for job in reopened
             ]
         return submissions
 
-    @asynccontextmanager
-    async def _crawling(self) -> AsyncIterator["Context"]:
-        """What a worker has, for reaching sites from this process under the shared limits."""
-        from crawler.jobs.context import Context, Resources
+    async def collections(self) -> CollectionList:
+        """Every name that videos are filed under, with counts and sizes."""
+        rows = await collections.totals(await self._database())
+        return CollectionList(collections=[Collection(**row) for row in rows])
 
-        with closing(Resources(self.settings, await self._database(), self._queue())) as resources:
-            yield Context(resources)
+    async def videos(
+        self, /, *, limit: int | None = 100, cursor: str | None = None, **filters: Any
+    ) -> VideoList:
+        """The newest videos that match every filter given. The filters are those of `frames`."""
+        query = StillQuery.parse(filters | {"limit": limit, "cursor": cursor})
+        return await browsing.videos(await self._database(), self._storage, query)
+
+    async def video(self, platform: str, video_id: str) -> VideoDetail:
+        """One video, with its shots and the jobs that found it."""
+        return await browsing.video(await self._database(), self._storage, platform, video_id)
+
+    async def frames(
+        self, /, *, limit: int | None = 100, cursor: str | None = None, **filters: Any
+    ) -> FrameList:
+        """The stills that match every filter given: newest extraction first, each in time order.
+
+        The filters, such as `job_id` and `collection`, are the fields of `StillFilters`.
+        """
+        query = StillQuery.parse(filters | {"limit": limit, "cursor": cursor})
+        return await browsing.stills(await self._database(), self._storage, query)
+
+    async def frame(self, frame_id: str) -> Frame:
+        row = await browsing.still_row(await self._database(), frame_id)
+        return browsing.still_of(row, self._storage)
+
+    async def similar(self, image: str | os.PathLike[str] | bytes, *, limit: int = 20) -> MatchList:
+        """The videos and moments that a JPEG, PNG or WebP came from, best first.
+
+        `image` is a path, or a file's content. This finds copies of a frame, not objects.
+        """
+        from crawler.catalog.copies.similar import sources_of
+
+        source = image if isinstance(image, bytes) else require_readable(Path(image), "a picture")
+        matches = await sources_of(await self._database(), source, limit=checked_limit(limit))
+        return MatchList(matches=matches)
+
+    async def export(
+        self,
+        /,
+        out: str | os.PathLike[str],
+        *,
+        format: ExportFormat = "imagefolder",  # noqa: A002 - named as in the command
+        splits: str | None = None,
+        keep_duplicates: bool = False,
+        since_last: bool = False,
+        on_progress: Callable[[int, int], None] | None = None,
+        **filters: Any,
+    ) -> Export:
+        """Write the stills of a `collection` or `job_id` to a new folder, unless none is left.
+
+        The filters are those of `frames`. `splits` is spelled like "80/10/10". `on_progress` is
+        told the stills done, and their total.
+        """
+        from crawler.catalog.export.run import Exporter
+
+        store, wanted = self._storage.frames, StillFilters.parse(filters)
+        exporter = Exporter(store, wanted, format, splits, keep_duplicates, since_last, on_progress)
+        return await exporter.run(await self._database(), out)
+
+    async def prune(
+        self,
+        *,
+        older_than: str | timedelta,
+        videos: bool = False,
+        unextracted: bool = False,
+        jobs: bool = False,
+        logs: bool = False,
+        dry_run: bool = False,
+    ) -> Pruned:
+        """Delete old video files, finished job trees or log files. Stills and provenance stay.
+
+        So do downloads that have no stills yet, unless `unextracted`.
+        """
+        return await prune(
+            self._database,
+            self.settings,
+            self._storage,
+            older_than,
+            videos=videos,
+            unextracted=unextracted,
+            jobs=jobs,
+            logs=logs,
+            dry_run=dry_run,
+        )
+
+    async def forget(
+        self, video: str | None = None, *, creator: str | None = None, dry_run: bool = False
+    ) -> Forgotten:
+        """Remove and block a video (its URL, or "PLATFORM:ID") or a creator ("PLATFORM:NAME")."""
+        from crawler.catalog.housekeeping.forget import forget, resolve
+
+        with deleting(self.settings):
+            db = await self._database()
+            target = await resolve(db, self.settings, video, creator)
+            return await forget(db, self._storage, target, dry_run=dry_run)
+
+    async def blocks(self) -> BlockList:
+        """What `forget` keeps out, newest first."""
+        return BlockList(blocks=await blocks.listed(await self._database()))
+
+    async def lift_block(
+        self, video: str | None = None, *, creator: str | None = None
+    ) -> BlockList:
+        """Let a forgotten video or creator be crawled again, and return the blocks that went."""
+        from crawler.catalog.housekeeping.forget import lift_block
+
+        return await lift_block(await self._database(), self.settings, video, creator)
+
+    async def add_watch(
+        self, name: str, request: JobRequest | Mapping[str, Any], *, every: str | timedelta
+    ) -> Watch:
+        """Crawl now, and again after each period. Adding the same watch again changes nothing."""
+        every_s, parsed = period_s(every), submitting.parsed_with_warnings(request)
+        db = await self._database()
+        watch, wake_ups = await watchlist.add(db, self.settings, name, parsed, every_s)
+        await self.connections.wake(wake_ups)
+        return watch
+
+    async def watches(self) -> WatchList:
+        """Every watch, by name, with its latest firing."""
+        async with (await self._database()).snapshot() as sql:
+            return WatchList(watches=await watchlist.read(sql))
+
+    async def run_watch(self, name: str) -> Submission:
+        """Fire now, leaving the schedule alone. If a firing is unfinished, return that one."""
+        submission, wake_ups = await watchlist.fire_now(await self._database(), name)
+        await self.connections.wake(wake_ups)
+        return submission
+
+    async def pause_watch(self, name: str) -> Watch:
+        """Stop firing. A firing that is under way goes on."""
+        return await watchlist.set_paused(await self._database(), name, paused=True)
+
+    async def resume_watch(self, name: str) -> Watch:
+        """Fire on schedule again, and once at the start if a firing was missed."""
+        return await watchlist.set_paused(await self._database(), name, paused=False)
+
+    async def remove_watch(self, name: str) -> Watch:
+        """Delete a watch, and return it. Its jobs and its collection stay."""
+        return await watchlist.remove(await self._database(), name)

@@ -1,7 +1,8 @@
 """Turns requests into job rows. Each function returns the wake-ups to send after its commit."""
 
 import logging
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,9 @@ from crawler.models.requests import (
 )
 from crawler.models.results import UNFINISHED, Submission
 from crawler.settings import Settings
+from crawler.storage.folders import expand_folders
 from crawler.storage.layout import Storage
+from crawler.storage.user_files import require_readable
 from crawler.util.text import one_line, plural, printable
 
 Submitted = tuple[list[Submission], list[WakeUp]]
@@ -35,6 +38,25 @@ def parsed_with_warnings(request: JobRequest | Mapping[str, Any]) -> JobRequest:
     parsed = parse_request(request)
     warn_of_unknown_fields(request)
     return parsed
+
+
+def extract_sources(
+    paths: Sequence[str | os.PathLike[str]], job_id: str | None, video: str | None
+) -> list[dict[str, str]]:
+    """The `source` of one request for each file, or for the job or the video."""
+    if bool(paths) + (job_id is not None) + (video is not None) != 1:
+        raise InvalidInputError("Say what to extract: files, or a job, or one video.")
+    chosen: list[dict[str, str]] = []
+    for file in expand_folders(paths):  # all are checked before any is enqueued
+        chosen.append({"path": str(require_readable(file))})
+    if job_id is not None:
+        chosen.append({"job_id": job_id})
+    if video is not None:
+        platform, _, video_id = str(video).partition(":")
+        if not (platform and video_id):
+            raise InvalidInputError("Write the video as PLATFORM:ID, such as youtube:dQw4w9WgXcQ.")
+        chosen.append({"platform": platform, "video_id": video_id})
+    return chosen
 
 
 async def submit(

@@ -11,7 +11,7 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
 from crawler.web import failures, sessions
 from crawler.web.api import catalog, events, jobs, metrics, status, uploads
 from crawler.web.api.polling import Poller
@@ -28,7 +28,7 @@ from crawler.web.routing import EncodedSegments
 _DRAIN_S = 2
 
 
-def create_app(client: ServingClient) -> FastAPI:
+def create_app(client: AsyncClient) -> FastAPI:
     app = FastAPI(
         title="framecrawl",
         docs_url=None,
@@ -62,7 +62,7 @@ class _GuestServer(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving(client: ServingClient, listener: socket.socket) -> AsyncIterator[None]:
+async def serving(client: AsyncClient, listener: socket.socket) -> AsyncIterator[None]:
     app = create_app(client)
     config = uvicorn.Config(
         app,

@@ -7,15 +7,20 @@ from fastapi import Depends, Query, Request
 from pydantic import BeforeValidator
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
 from crawler.db.catalog.still_query import StillQuery
+from crawler.db.connection import Database
 from crawler.db.paging import PAGE_SIZE
 from crawler.errors import TooLargeError
 
 
-def _client_of(request: Request) -> ServingClient:
-    client: ServingClient = request.app.state.client
+def _client_of(request: Request) -> AsyncClient:
+    client: AsyncClient = request.app.state.client
     return client
+
+
+async def _database_of(request: Request) -> Database:
+    return await _client_of(request).connections.database()
 
 
 # Browsers resolve the segments `.` and `..`, however they are encoded. No id holds a NUL.
@@ -28,7 +33,8 @@ def _decoded(segment: str) -> str:
     return _DOTS_READ.get(text, text)
 
 
-Client = Annotated[ServingClient, Depends(_client_of)]
+Client = Annotated[AsyncClient, Depends(_client_of)]
+Db = Annotated[Database, Depends(_database_of)]
 Limit = Annotated[int, Query(ge=1, le=PAGE_SIZE)]
 Cursor = Annotated[str | None, Query(description="From the `next` of the previous reply")]
 Wanted = Annotated[StillQuery, Query()]

@@ -1,13 +1,15 @@
 """The two proofs of knowing API_TOKEN: the token itself, and a browser's session."""
 
+import hmac
 import re
+import secrets
 from urllib.parse import parse_qsl, urlencode
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from crawler.client.server.serving import ServingClient
-from crawler.client.server.sessions import SESSION_S
+from crawler.client.asynchronous import AsyncClient
+from crawler.db import web_sessions
 from crawler.errors import FramecrawlError, InvalidInputError, ServiceUnavailableError
 from crawler.web.guesses import Guesses
 from crawler.web.pages.rendering import render
@@ -17,6 +19,8 @@ router = APIRouter()
 
 _FORM_LIMIT_MB = 0.1
 _MOST_FIELDS = 20
+_SESSION_S = 7 * 86_400
+_SESSION = re.compile(r"[0-9a-f]{64}")
 COOKIE = "framecrawl_session"
 
 
@@ -39,11 +43,13 @@ async def sign_in(client: Client, request: Request) -> Response:
         return response
     if not await is_token(request, form.get("token", "")):
         return RedirectResponse(f"/sign-in?{urlencode({'next': afterwards, 'failed': 1})}", 303)
-    await client.end_session(request.cookies.get(COOKIE, ""))  # no sign-out could reach it later
+    await _end_session(client, request)  # no sign-out could reach it later
+    db, session = await client.connections.database(), secrets.token_hex(32)
+    await web_sessions.start(db, _digest(client, session), lasting_s=_SESSION_S)
     response.set_cookie(
         COOKIE,
-        await client.start_session(),
-        max_age=SESSION_S,
+        session,
+        max_age=_SESSION_S,
         httponly=True,
         samesite="lax",
         secure=_is_over_https(request),
@@ -54,7 +60,7 @@ async def sign_in(client: Client, request: Request) -> Response:
 @router.post("/sign-out")
 async def sign_out(client: Client, request: Request) -> Response:
     try:
-        await client.end_session(request.cookies.get(COOKIE, ""))
+        await _end_session(client, request)
     except FramecrawlError:  # whose message names the database, and this route is open
         raise ServiceUnavailableError(
             "The database is down, so you are still signed in; sign out once it is back."
@@ -90,6 +96,22 @@ async def is_signed_in(request: Request) -> bool:
 
 async def has_signed_out(request: Request) -> bool:
     """Whether the request relies on a session, and that is not open."""
-    client: ServingClient = request.app.state.client
+    client: AsyncClient = request.app.state.client
     session: str | None = getattr(request.state, "session", None)
-    return session is not None and not await client.is_session(session)
+    if session is None:
+        return False
+    if not _SESSION.fullmatch(session):
+        return True
+    db = await client.connections.database()
+    return not await web_sessions.is_open(db, _digest(client, session))
+
+
+async def _end_session(client: AsyncClient, request: Request) -> None:
+    if _SESSION.fullmatch(session := request.cookies.get(COOKIE, "")):
+        await web_sessions.end(await client.connections.database(), _digest(client, session))
+
+
+def _digest(client: AsyncClient, session: str) -> str:
+    """What is stored of a session. Under another token it differs, which ends every session."""
+    token = client.settings.api_token or ""
+    return hmac.digest(token.encode(), session.encode(), "sha256").hex()

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from crawler.client.server.overviews import VIDEOS_PER_PAGE
+from crawler.jobs.overviews import VIDEOS_PER_PAGE
 from scripts.bench import history
 
 pytestmark = pytest.mark.slow

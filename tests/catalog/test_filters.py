@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from crawler import InvalidInputError
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
 from crawler.web.app import create_app
 from crawler.web.pages import catalog
 from tests.support.stock import Stock
@@ -34,7 +34,7 @@ def held(stack):
 
 async def test_every_way_in_gives_the_same_stills(stack, tmp_path, monkeypatch):
     monkeypatch.setattr(catalog, "_STILLS_PER_PAGE", 1)
-    async with ServingClient(stack.settings) as client:
+    async with AsyncClient(stack.settings) as client:
         transport = httpx.ASGITransport(create_app(client))
         http = httpx.AsyncClient(transport=transport, base_url="http://localhost")
         for n, (filters, counts) in enumerate(CASES):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
 from crawler.web.api.events import events
 from crawler.web.api.polling import Poller
 from crawler.web.routing import path_of
@@ -95,7 +95,7 @@ def test_events_are_live_resume_after_a_drop_and_end(server, stack, site, clip):
 
 
 async def test_a_quiet_stream_is_kept_alive(stack):
-    async with ServingClient(stack.settings) as client:
+    async with AsyncClient(stack.settings) as client:
         progress = await client.progress((await client.submit({"queries": ["tea"]})).job_id)
         stream = events(poller := Poller(client), progress, "", keep_alive_s=0)
         assert "event: progress" in await anext(stream)

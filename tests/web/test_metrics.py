@@ -11,7 +11,7 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
 from crawler.db.connection import Database
 from crawler.db.views import metrics
 from crawler.jobs.meter import Meter
@@ -40,7 +40,7 @@ def scrape(stack):
     """From a new server each time, so that nothing can come from its memory."""
 
     async def once():
-        async with ServingClient(stack.settings) as client:
+        async with AsyncClient(stack.settings) as client:
             return await scrape_from(create_app(client))
 
     return asyncio.run(once())
@@ -149,7 +149,7 @@ async def test_an_outage_is_reported_and_loses_no_count(exposed, servers):  # no
     db = Database(exposed.env["DATABASE_URL"], patience_s=0.2)
     await db.open()
     meter = Meter(db)
-    async with ServingClient(exposed.settings) as client:
+    async with AsyncClient(exposed.settings) as client:
         app = create_app(client)
         meter.count("download.start", "web")
         await meter.save()

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
+from crawler.jobs.overviews import job_cards, job_sheet
 from crawler.models.results import JobStatus
 from crawler.util.text import clock
 from crawler.web.pages.links import is_web_url
@@ -14,9 +15,11 @@ from scripts.bench import history
 
 
 async def every_card(client, **filters):
-    cards, cursor = await client.job_cards(**filters)
+    cards, cursor = await job_cards(await client.connections.database(), **filters)
     while cursor:
-        more, cursor = await client.job_cards(**filters, cursor=cursor)
+        more, cursor = await job_cards(
+            await client.connections.database(), **filters, cursor=cursor
+        )
         cards += more
     return cards
 
@@ -25,7 +28,7 @@ async def every_card(client, **filters):
 async def test_filters_go_by_the_badge_and_status_that_a_row_shows(stack, database_url):
     history.fill(database_url, jobs=1000, frames=0)
     stack.sql("UPDATE crawl_jobs SET requested_type = 'crawl' WHERE job_id = %s", history.SMALL)
-    async with ServingClient(stack.settings) as client:
+    async with AsyncClient(stack.settings) as client:
         everything = (await client.jobs(children=True, limit=None)).jobs
         for kind in (None, "full", "crawl", "extract"):
             listed = [
@@ -45,8 +48,9 @@ async def test_filters_go_by_the_badge_and_status_that_a_row_shows(stack, databa
 async def test_a_timeline_of_any_length_fits_its_axis(stack, database_url, took):
     history.fill(database_url, jobs=1000, frames=0)
     stack.sql("UPDATE crawl_platforms SET ended_at = started_at + %s::interval", took)
-    async with ServingClient(stack.settings) as client:
-        timeline = Timeline(await client.job_sheet(history.SMALL), datetime.now(UTC))
+    async with AsyncClient(stack.settings) as client:
+        sheet = await job_sheet(await client.connections.database(), history.SMALL)
+        timeline = Timeline(sheet, datetime.now(UTC))
     bars = [bar for lane in timeline.lanes for bar in lane.bars]
     assert len(bars) == 1 + 2 * history.SMALL_CHILDREN
     assert all(0 <= timeline.percent(bar.start) <= timeline.percent(bar.end) <= 100 for bar in bars)

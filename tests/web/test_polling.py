@@ -5,14 +5,14 @@ from contextlib import ExitStack
 
 import pytest
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
 from crawler.db.connection import Transaction
 from crawler.web.api import polling
 
 
 @pytest.fixture
 async def client(stack):
-    async with ServingClient(stack.settings) as opened:
+    async with AsyncClient(stack.settings) as opened:
         yield opened
 
 
@@ -74,14 +74,14 @@ async def test_each_part_of_a_jobs_progress_reaches_its_streams(client, poller, 
 
 
 async def test_polling_outlasts_an_outage_and_stops_with_the_last_stream(client, monkeypatch):
-    job, poller, marks = await new_job(client), polling.Poller(client), client.progress_marks
+    job, poller, marks = await new_job(client), polling.Poller(client), polling.changes.marks
 
-    async def fail_once(_job_ids):
-        monkeypatch.setattr(client, "progress_marks", marks)
+    async def fail_once(_db, _job_ids):
+        monkeypatch.setattr(polling.changes, "marks", marks)
         raise polling.FramecrawlError("The database is down.")
 
     monkeypatch.setattr(polling, "_POLL_S", 0)
-    monkeypatch.setattr(client, "progress_marks", fail_once)
+    monkeypatch.setattr(polling.changes, "marks", fail_once)
     await client.cancel(job.job_id)
     with poller.following(job) as follower:
         await follower.woken.wait()

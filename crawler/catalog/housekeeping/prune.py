@@ -1,8 +1,9 @@
-"""Deletes old video files and old jobs. Stills, provenance and what was seen all stay."""
+"""Deletes old video files, jobs and logs. Stills, provenance and what was seen all stay."""
 
 import asyncio
 import time
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -10,16 +11,78 @@ from crawler.catalog.housekeeping.files import delete_condemned, sizes_of
 from crawler.db.catalog import pruning
 from crawler.db.catalog.videos import LOCAL
 from crawler.db.connection import Database, Row
-from crawler.errors import DeletionRefusedError, InvalidInputError
+from crawler.errors import (
+    DatabaseUnwritableError,
+    DeletionRefusedError,
+    InvalidInputError,
+    ServiceUnavailableError,
+)
+from crawler.local.services.reserve import reserve_freed
 from crawler.models.housekeeping import Pruned
+from crawler.models.periods import parse_age
+from crawler.settings import Settings
 from crawler.storage.layout import Storage
 from crawler.storage.user_files import identify
+from crawler.util.logs.files import log_folder, prune_logs
+
+Connect = Callable[[], Awaitable[Database]]
+"""Called late, since on a full disk the database may not start until something has gone."""
 
 _BATCH = 1000  # videos, or jobs
 _ENOUGH_MB = 32
 
 
-async def prune_videos(
+async def prune(
+    connect: Connect,
+    settings: Settings,
+    storage: Storage,
+    older_than: str | timedelta,
+    *,
+    videos: bool,
+    unextracted: bool,
+    jobs: bool,
+    logs: bool,
+    dry_run: bool,
+) -> Pruned:
+    if unextracted and not videos:
+        raise InvalidInputError("`unextracted` only widens `videos`; set that too.")
+    if not (videos or jobs or logs):
+        raise InvalidInputError("Say what to prune: videos, jobs, logs, or several of them.")
+    age = parse_age(older_than)
+    report = Pruned(dry_run=dry_run)
+    with deleting(settings):
+        if logs:  # first, since it needs no database and makes room for one
+            report.logs, report.log_bytes = await asyncio.to_thread(
+                prune_logs, log_folder(settings.data_dir), age, dry_run=dry_run
+            )
+        if videos:
+            await _prune_videos(connect, storage, age, report, unextracted=unextracted)
+        if jobs:
+            report.jobs = await _prune_jobs(await connect(), age, dry_run=dry_run)
+    return report
+
+
+async def _prune_videos(
+    connect: Connect, storage: Storage, age: timedelta, report: Pruned, *, unextracted: bool
+) -> None:
+    deleted: dict[str, int] = {}
+    while True:
+        try:
+            db = await connect()
+            if deleted:
+                await pruning.release_deleted(db, list(deleted))
+            before = await pruning.moment_before(db, age)
+            return await _release_videos(db, storage, before, report, unextracted=unextracted)
+        except DatabaseUnwritableError as error:
+            if deleted or report.dry_run or error.error_type != "disk_full":
+                raise
+            if not (deleted := await asyncio.to_thread(_delete_some_videos, storage, age)):
+                raise
+            report.videos += len(deleted)
+            report.video_bytes += sum(deleted.values())
+
+
+async def _release_videos(
     db: Database, storage: Storage, before: datetime, report: Pruned, *, unextracted: bool
 ) -> None:
     """Counts into `report`. Downloads without stills go only if `unextracted`."""
@@ -58,8 +121,9 @@ def _original_remains(video: Row, storage: Storage) -> bool:
         return False
 
 
-async def prune_jobs(db: Database, before: datetime, *, dry_run: bool) -> int:
+async def _prune_jobs(db: Database, age: timedelta, *, dry_run: bool) -> int:
     """Return how many jobs. A tree goes whole or not at all."""
+    before = await pruning.moment_before(db, age)
     count = after = 0
     while trees := await pruning.old_trees(db, before, after=after, limit=_BATCH):
         after = trees[-1]["serial"]
@@ -84,7 +148,7 @@ def _in_batches(trees: list[Row]) -> list[list[str]]:
     return batches
 
 
-def delete_some_videos(storage: Storage, older_than: timedelta) -> dict[str, int]:
+def _delete_some_videos(storage: Storage, older_than: timedelta) -> dict[str, int]:
     """The last resort, when a full disk keeps the database from saying what may go.
 
     It deletes just enough old downloads whose stills are on disk, and returns each path's size.
@@ -104,3 +168,17 @@ def delete_some_videos(storage: Storage, older_than: timedelta) -> dict[str, int
             store.delete(str(path))
             deleted[str(path)] = stat.st_size
     return deleted
+
+
+@contextmanager
+def deleting(settings: Settings) -> Iterator[None]:
+    """Frees the reserve, so that a full database can write, and explains errors of files."""
+    try:
+        with reserve_freed(settings.data_dir):
+            yield
+    except OSError as error:
+        raise ServiceUnavailableError(
+            f"Cannot remove {error.filename} ({error.strerror}); "
+            "check the permissions there, and run this again.",
+            error_type="storage_unavailable",
+        ) from None

@@ -16,10 +16,10 @@ def up(extract_workers: ExtractWorkers = None, host: Host = LOOPBACK, port: Port
 
     Example: framecrawl up --extract-workers 4
     """
-    from crawler.cli.running import with_serving_client
+    from crawler.cli.running import with_client
     from crawler.cli.serving import stay_up
 
-    with_serving_client(lambda client: stay_up(client, extract_workers, host, port))
+    with_client(lambda client: stay_up(client, extract_workers, host, port))
 
 
 def serve(host: Host = LOOPBACK, port: Port = None) -> None:
@@ -27,10 +27,10 @@ def serve(host: Host = LOOPBACK, port: Port = None) -> None:
 
     Example: framecrawl serve --port 8080
     """
-    from crawler.cli.running import with_serving_client
+    from crawler.cli.running import with_client
     from crawler.cli.serving import serve_alone
 
-    with_serving_client(lambda client: serve_alone(client, host, port))
+    with_client(lambda client: serve_alone(client, host, port))
 
 
 def scale(

@@ -68,7 +68,7 @@ def demo(
     import shlex
 
     from crawler.cli.one_shot import run_to_the_end
-    from crawler.cli.running import with_client, with_serving_client
+    from crawler.cli.running import with_client
     from crawler.cli.serving import stay_up
     from crawler.cli.views import console, jobs, lineage
     from crawler.cli.waiting import follow
@@ -119,7 +119,7 @@ def demo(
             console.note(sites.feed_url)
 
         if serve:
-            with_serving_client(lambda c: stay_up(c, None, host, port, as_first_job), settings)
+            with_client(lambda c: stay_up(c, None, host, port, as_first_job), settings)
         code = 0 if serve else with_client(once, settings)
     console.note(
         f"The demo keeps its own data. Explore it: DATA_DIR={shlex.quote(str(folder))} "

@@ -241,7 +241,7 @@ async def moments(sql: Sql, extraction_ids: list[int], times_s: list[float]) -> 
     )
 
 
-async def frames_in_group(sql: Sql, copy_group: int | None, *, limit: int) -> list[Row]:
+async def stills_in_group(sql: Sql, copy_group: int | None, *, limit: int) -> list[Row]:
     return await sql.all(
         """
         SELECT frame_id(e.key, position) AS frame_id, f.time_s, v.platform, v.video_id, v.title,
@@ -258,7 +258,7 @@ async def frames_in_group(sql: Sql, copy_group: int | None, *, limit: int) -> li
 async def videos_in_group(sql: Sql, copy_group: int | None, *, limit: int) -> list[Row]:
     return await sql.all(
         """
-        SELECT platform, video_id, title, license, count(*) OVER () AS group_size
+        SELECT NULL AS frame_id, platform, video_id, title, license, count(*) OVER () AS group_size
           FROM video_copies JOIN videos ON id = video_ref
          WHERE copy_group = %(group)s ORDER BY id LIMIT %(limit)s
         """,

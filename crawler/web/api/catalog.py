@@ -1,11 +1,14 @@
 """The videos and stills that are held, and their files."""
 
+import asyncio
+
 from fastapi import APIRouter, Request, Response
 
+from crawler.catalog import browsing, stored_files
 from crawler.models.catalog import CollectionList, Frame, FrameList, VideoDetail, VideoList
 from crawler.web.api import files
 from crawler.web.failures import documented
-from crawler.web.routing import Client, Segment, Wanted
+from crawler.web.routing import Client, Db, Segment, Wanted
 
 router = APIRouter(prefix="/api", tags=["videos and frames"], responses=documented(404, 422))
 
@@ -31,9 +34,11 @@ async def get_video(client: Client, platform: Segment, video_id: Segment) -> Vid
 @router.get("/videos/{platform}/{video_id}/file", response_class=Response, responses=files.RANGED)
 @router.head("/videos/{platform}/{video_id}/file", include_in_schema=False)
 async def get_video_file(
-    client: Client, request: Request, platform: Segment, video_id: Segment
+    client: Client, db: Db, request: Request, platform: Segment, video_id: Segment
 ) -> Response:
-    return await files.reply_with(await client.video_file(platform, video_id), request)
+    video = await browsing.video_row(db, platform, video_id)
+    file = await asyncio.to_thread(stored_files.of_video, client.connections.storage, video)
+    return await files.reply_with(file, request)
 
 
 @router.get("/frames")
@@ -49,8 +54,10 @@ async def get_frame(client: Client, frame_id: Segment) -> Frame:
 
 @router.get("/frames/{frame_id}/file", response_class=Response, responses=files.RANGED)
 @router.head("/frames/{frame_id}/file", include_in_schema=False)
-async def get_frame_file(client: Client, request: Request, frame_id: Segment) -> Response:
-    return await files.reply_with(await client.frame_file(frame_id), request)
+async def get_frame_file(client: Client, db: Db, request: Request, frame_id: Segment) -> Response:
+    still = await browsing.still_row(db, frame_id)
+    file = await asyncio.to_thread(stored_files.of_still, client.connections.storage, still)
+    return await files.reply_with(file, request)
 
 
 @router.get(
@@ -58,12 +65,11 @@ async def get_frame_file(client: Client, request: Request, frame_id: Segment) ->
     response_class=Response,
     responses={200: {"content": {"image/jpeg": {}}}},
 )
-async def get_frame_thumbnail(client: Client, frame_id: Segment) -> Response:
+async def get_frame_thumbnail(client: Client, db: Db, frame_id: Segment) -> Response:
     """A JPEG of at most 480 pixels a side."""
-    frame = await client.frame(frame_id)
-    thumbnail = await files.thumbnail_of(
-        await client.frame_file(frame_id), max(frame.width, frame.height)
-    )
+    still = await browsing.still_row(db, frame_id)
+    file = await asyncio.to_thread(stored_files.of_still, client.connections.storage, still)
+    thumbnail = await files.thumbnail_of(file, max(still["width"], still["height"]))
     # An id stands for one video, one set of options and one extractor, so its picture is fixed.
     headers = {"Cache-Control": "private, max-age=604800, immutable"}
     return Response(thumbnail, media_type="image/jpeg", headers=headers)

@@ -1,10 +1,12 @@
 """`/metrics`: what the database knows of all the workers, in Prometheus's text format."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import generate_latest
 from prometheus_client.core import (
@@ -16,12 +18,16 @@ from prometheus_client.core import (
 from prometheus_client.registry import Collector, CollectorRegistry
 from prometheus_client.utils import floatToGoString
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.connections import Connections
+from crawler.db.views.metrics import read_totals
+from crawler.errors import ServiceUnavailableError
 from crawler.models.metrics import BOUNDS_MS, Reading, Total
 from crawler.platforms.registry import CATCH_ALLS, SITES
+from crawler.web.routing import Client
 
 router = APIRouter()
 
+_SCRAPE_PATIENCE_S = 4  # Prometheus gives up after ten seconds, and Redis may take three
 # A series that first appears at 1 shows no increase, so these start at 0.
 _ALWAYS_LISTED = {"local", *(kind.name for kind in (*SITES, *CATCH_ALLS))}
 
@@ -48,12 +54,31 @@ _QUEUE_GAUGES = (
 
 
 @router.get("/metrics", response_class=PlainTextResponse, summary="Prometheus metrics")
-async def metrics(request: Request) -> Response:
+async def metrics(client: Client) -> Response:
     """Totals across all workers. An outage shows as `crawler_database_up` or `crawler_redis_up`."""
-    client: ServingClient = request.app.state.client
     registry = CollectorRegistry()
-    registry.register(_Scrape(*await client.metrics()))
+    registry.register(_Scrape(*await _read(client.connections)))
     return Response(generate_latest(registry), media_type="text/plain; version=0.0.4")
+
+
+async def _read(connections: Connections) -> tuple[Reading | None, bool]:
+    """The totals, or None if the database gives none in time; and whether Redis answers."""
+
+    async def read() -> Reading | None:
+        with suppress(ServiceUnavailableError):
+            async with (await connections.database()).snapshot() as sql:
+                return await read_totals(sql)
+        return None
+
+    reading = None
+    with suppress(TimeoutError):
+        # Shielded, since cancelling a statement waits for the server too.
+        reading = await asyncio.wait_for(asyncio.shield(read()), _SCRAPE_PATIENCE_S)
+    with suppress(ServiceUnavailableError):
+        if connections.redis_url:  # known once the client has connected
+            await connections.queue().ping()
+            return reading, True
+    return reading, False
 
 
 @dataclass(eq=False)

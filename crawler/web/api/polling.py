@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
+from crawler.db.views import changes
 from crawler.errors import FramecrawlError
 from crawler.models.status import Progress
 
@@ -26,7 +27,7 @@ class Follower:
 
 
 class Poller:
-    def __init__(self, client: ServingClient) -> None:
+    def __init__(self, client: AsyncClient) -> None:
         self._client = client
         self._followers: set[Follower] = set()
         self._task: asyncio.Task[None] | None = None
@@ -54,7 +55,7 @@ class Poller:
         followers = defaultdict(list)
         for follower in self._followers:
             followers[follower.progress.job_id].append(follower)
-        marks = await self._client.progress_marks(list(followers))
+        marks = await changes.marks(await self._client.connections.database(), list(followers))
         for job_id, group in followers.items():
             if job_id not in marks:
                 for follower in group:

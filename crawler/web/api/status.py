@@ -1,10 +1,12 @@
 """Queues, workers, health and watches."""
 
+import asyncio
 from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from crawler.db.health import require_writable
 from crawler.errors import FramecrawlError, ServiceUnavailableError
 from crawler.models.status import Status
 from crawler.models.watches import WatchList
@@ -34,7 +36,10 @@ async def get_status(client: Client) -> Status:
 async def get_health(client: Client) -> Health:
     """Whether a job would be saved and started. It needs no token, so it names no address."""
     try:
-        await client.require_healthy()
+        await require_writable(await client.connections.database())
+        await client.connections.queue().ping()
+        for store in client.connections.storage.stores.values():
+            await asyncio.to_thread(store.require_available)
     except FramecrawlError as error:
         trouble = _TROUBLES.get(error.error_type, "The database or the queue cannot be used")
         raise ServiceUnavailableError(

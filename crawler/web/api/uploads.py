@@ -8,12 +8,12 @@ from python_multipart import MultipartParser
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import parse_options_header
 
-from crawler.catalog.uploading import require_within_limit
+from crawler.catalog.uploading import receive, require_within_limit
 from crawler.errors import InvalidInputError
 from crawler.models.catalog import Upload
 from crawler.models.copies import MatchList
 from crawler.web.failures import documented
-from crawler.web.routing import Client, Limit, read_body
+from crawler.web.routing import Client, Db, Limit, read_body
 
 router = APIRouter()
 
@@ -36,19 +36,21 @@ OTHER_FIELDS_BYTES = 10**6
 )
 async def upload_video(
     client: Client,
+    db: Db,
     request: Request,
     name: Annotated[str, Query(max_length=1000, description="Its title and file type")] = "",
 ) -> Upload:
     """Keep a video, sent as the body or in a form, for use as `source.upload_id`."""
     content_type = request.headers.get("content-type", "")
     stated_size = int(request.headers.get("content-length", 0))
-    if not content_type.lower().startswith(_FORM):
-        require_within_limit(stated_size, client.settings)
-        return await client.upload(name, request.stream())
-    require_within_limit(stated_size - OTHER_FIELDS_BYTES, client.settings)
-    file = FormFile(content_type, request.stream())
-    own_name = await file.name()
-    return await client.upload(name or own_name, file.chunks())
+    chunks: AsyncIterator[bytes] = request.stream()
+    is_form = content_type.lower().startswith(_FORM)
+    require_within_limit(stated_size - (OTHER_FIELDS_BYTES if is_form else 0), client.settings)
+    if is_form:
+        file = FormFile(content_type, chunks)
+        own_name = await file.name()
+        name, chunks = name or own_name, file.chunks()
+    return await receive(db, client.settings, client.connections.storage, name, chunks)
 
 
 @router.post(

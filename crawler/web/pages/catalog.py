@@ -5,10 +5,13 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
+from crawler.db.catalog import collections, copies
 from crawler.db.catalog.still_query import StillQuery
+from crawler.db.views import board
+from crawler.jobs.overviews import LIST_LENGTH
 from crawler.web.pages.rendering import render
-from crawler.web.routing import Client, Segment, Wanted
+from crawler.web.routing import Client, Db, Segment, Wanted
 
 _STILLS_PER_PAGE = 60
 _VIDEOS_PER_PAGE = 40
@@ -22,12 +25,13 @@ def _chosen(query: StillQuery) -> dict[str, Any]:
     return {name: value for name in query.conditions() if (value := getattr(query, name)) != ""}
 
 
-async def _choices(client: ServingClient) -> dict[str, Any]:
+async def _choices(client: AsyncClient) -> dict[str, Any]:
+    db = await client.connections.database()
     return {
         "job_id": {job.job_id: job.label for job in (await client.jobs()).jobs},
-        "platform": await client.held_platforms(),
-        "collection": await client.collection_names(),
-        "query": await client.recent_queries(),
+        "platform": await board.held_platforms(db),
+        "collection": await collections.names(db),
+        "query": await board.recent_queries(db, 100),
     }
 
 
@@ -39,15 +43,16 @@ async def frames(request: Request, client: Client, query: Wanted) -> HTMLRespons
 
 
 @router.get("/frames/{frame_id}")
-async def frame(request: Request, client: Client, frame_id: Segment) -> HTMLResponse:
+async def frame(request: Request, client: Client, db: Db, frame_id: Segment) -> HTMLResponse:
     found = await client.frame(frame_id)
+    key, _, position = frame_id.partition("-")
     return render(
         request,
         "frame.html",
         frame=found,
         video=await client.video(found.platform, found.video_id),
-        neighbours=await client.stills_around(frame_id, reach=4),
-        copies=await client.frame_copies(found.copy_group),
+        neighbours=await board.stills_around(db, key, int(position), reach=4),
+        copies=await copies.stills_in_group(db, found.copy_group, limit=LIST_LENGTH),
     )
 
 
@@ -60,7 +65,7 @@ async def videos(request: Request, client: Client, query: Wanted) -> HTMLRespons
 
 @router.get("/videos/{platform}/{video_id}")
 async def video(
-    request: Request, client: Client, platform: Segment, video_id: Segment
+    request: Request, client: Client, db: Db, platform: Segment, video_id: Segment
 ) -> HTMLResponse:
     found = await client.video(platform, video_id)
     page = await client.frames(platform=platform, video_id=video_id, limit=_LONGEST_STRIP)
@@ -70,5 +75,5 @@ async def video(
         "video.html",
         video=found,
         stills=page.frames[: found.keyframe_count],
-        copies=await client.video_copies(found.copy_group),
+        copies=await copies.videos_in_group(db, found.copy_group, limit=LIST_LENGTH),
     )

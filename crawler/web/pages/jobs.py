@@ -1,17 +1,21 @@
 """The list of jobs, one job, and the form for a new one."""
 
+import asyncio
 from datetime import UTC, datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
+from crawler.db.catalog import collections
+from crawler.jobs.overviews import job_cards, job_sheet
 from crawler.models.plans import DEFAULT_CAP, DEFAULT_PLATFORM
 from crawler.models.requests import JobType
 from crawler.models.results import UNFINISHED, JobStatus
+from crawler.platforms.registry import Registry
 from crawler.web.pages.rendering import render
 from crawler.web.pages.timeline import Timeline
-from crawler.web.routing import Client, Segment
+from crawler.web.routing import Client, Db, Segment
 
 _STILLS_SHOWN = 6
 
@@ -22,11 +26,12 @@ router = APIRouter()
 async def jobs(
     request: Request,
     client: Client,
+    db: Db,
     kind: Annotated[JobType | None, Query(alias="type")] = None,
     status: JobStatus | None = None,
     cursor: str | None = None,
 ) -> HTMLResponse:
-    cards, following = await client.job_cards(kind=kind, tree_status=status, cursor=cursor)
+    cards, following = await job_cards(db, kind=kind, tree_status=status, cursor=cursor)
     return render(
         request,
         "jobs.html",
@@ -41,9 +46,9 @@ async def jobs(
 
 @router.get("/jobs/{job_id}")
 async def job(
-    request: Request, client: Client, job_id: Segment, cursor: str | None = None
+    request: Request, client: Client, db: Db, job_id: Segment, cursor: str | None = None
 ) -> HTMLResponse:
-    sheet = await client.job_sheet(job_id, cursor=cursor)
+    sheet = await job_sheet(db, job_id, cursor=cursor)
     stills = await client.frames(job_id=job_id, limit=_STILLS_SHOWN)
     is_unfinished = sheet.job.tree_status in UNFINISHED
     return render(
@@ -59,13 +64,15 @@ async def job(
 
 
 @router.get("/new-job")
-async def new_job(request: Request, client: Client) -> HTMLResponse:
+async def new_job(request: Request, client: Client, db: Db) -> HTMLResponse:
     """The dialog alone, which a page fetches when it is first opened."""
     return render(
         request,
         "new_job.html",
-        platforms=await client.searchable_platforms(),
-        collections=await client.collection_names(),
+        platforms=await asyncio.to_thread(
+            lambda: [p for p in Registry(client.settings) if p.route]
+        ),
+        collections=await collections.names(db),
         default_platform=DEFAULT_PLATFORM,
         default_count=client.settings.num_videos or DEFAULT_CAP,
         most_videos=client.settings.num_videos,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 
-from crawler.models.overviews import Branch, JobSheet, Timed, TimedDownload
+from crawler.jobs.overviews import Branch, JobSheet, Timed, TimedDownload
 from crawler.models.results import UNFINISHED
 
 _MOST_TICKS = 6

@@ -1,1 +1,0 @@
-"""What the web server needs beyond the public client."""

@@ -1,0 +1,72 @@
+"""What is going on: the newest jobs, one job's progress, and the queues."""
+
+from typing import TYPE_CHECKING
+
+from crawler.db.connection import Database
+from crawler.db.paging import checked_limit, paged, parse_cursor
+from crawler.db.queue import jobs, pacing, workers
+from crawler.db.views import reports
+from crawler.errors import ServiceUnavailableError
+from crawler.models.requests import JobType
+from crawler.models.results import JobList, JobOverview, JobStatus
+from crawler.models.status import QUEUE_OF, ExtractProgress, PlatformProgress, Progress, Status
+from crawler.util.text import plural
+
+if TYPE_CHECKING:
+    from crawler.jobs.dispatch import Dispatcher
+
+
+async def newest(
+    db: Database,
+    status: JobStatus | None,
+    job_type: JobType | None,
+    children: bool,
+    limit: int | None,
+    cursor: str | None,
+) -> JobList:
+    rows = await reports.newest_jobs(
+        db,
+        status=status,
+        job_type=job_type,
+        roots_only=not children and job_type != "extract",
+        before=parse_cursor(cursor).get("jobs"),
+        limit=None if limit is None else checked_limit(limit) + 1,
+    )
+    rows, following = paged(rows, "jobs", limit)
+    return JobList(
+        jobs=[JobOverview(**row) for row in rows], next={"jobs": following} if following else {}
+    )
+
+
+async def progress(db: Database, job_id: str) -> Progress:
+    async with db.snapshot() as sql:
+        await jobs.get(sql, job_id)
+        job = await reports.overview(sql, job_id)
+        platforms = await reports.platform_progress(sql, job_id)
+        extraction = await reports.extract_progress(sql, job_id)
+    return Progress(
+        **job,
+        platforms=[PlatformProgress(**row) for row in platforms],
+        extraction=ExtractProgress(**extraction, keyframe_count=job["counts"]["keyframes"]),
+    )
+
+
+async def status(db: Database, dispatcher: "Dispatcher") -> Status:
+    async with db.snapshot() as sql:
+        queues = {name: await workers.queue_status(sql, t) for t, name in QUEUE_OF.items()}
+        alive, pauses = await workers.alive(sql), await pacing.all_pauses(sql)
+    warnings = [
+        f"The {name} queue has {plural(waiting, 'job')} but no worker; "
+        f"start `framecrawl up` or `framecrawl worker {job_type}`."
+        for job_type, name in QUEUE_OF.items()
+        if (queue := queues[name]).workers == 0
+        and (waiting := queue.backlog + queue.waiting + queue.running)
+    ]
+    queue_error = None
+    try:
+        await dispatcher.ping()
+    except ServiceUnavailableError as error:
+        warnings.insert(0, queue_error := str(error))
+    return Status(
+        queues=queues, workers=alive, pauses=pauses, warnings=warnings, queue_error=queue_error
+    )
