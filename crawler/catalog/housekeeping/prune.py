@@ -1,22 +1,88 @@
-"""Deletes old video files and old jobs. Stills, provenance and what was seen all stay."""
+"""Deletes old video files, jobs and logs. Stills, provenance and what was seen all stay."""
 
 import asyncio
-from contextlib import suppress
-from datetime import datetime
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from crawler.catalog.housekeeping.files import delete_condemned, sizes_of
 from crawler.db.catalog import pruning
+from crawler.db.catalog.videos import LOCAL
 from crawler.db.connection import Database, Row
-from crawler.errors import DeletionRefusedError, InvalidInputError
+from crawler.errors import (
+    DatabaseUnwritableError,
+    DeletionRefusedError,
+    InvalidInputError,
+    ServiceUnavailableError,
+)
+from crawler.local.services.reserve import reserve_freed
 from crawler.models.housekeeping import Pruned
+from crawler.models.periods import parse_age
+from crawler.settings import Settings
 from crawler.storage.layout import Storage
 from crawler.storage.user_files import identify
+from crawler.util.logs.files import log_folder, prune_logs
+
+Connect = Callable[[], Awaitable[Database]]
+"""Called late, since on a full disk the database may not start until something has gone."""
 
 _BATCH = 1000  # videos, or jobs
+_ENOUGH_MB = 32
 
 
-async def prune_videos(
+async def prune(
+    connect: Connect,
+    settings: Settings,
+    storage: Storage,
+    older_than: str | timedelta,
+    *,
+    videos: bool,
+    unextracted: bool,
+    jobs: bool,
+    logs: bool,
+    dry_run: bool,
+) -> Pruned:
+    if unextracted and not videos:
+        raise InvalidInputError("`unextracted` only widens `videos`; set that too.")
+    if not (videos or jobs or logs):
+        raise InvalidInputError("Say what to prune: videos, jobs, logs, or several of them.")
+    age = parse_age(older_than)
+    report = Pruned(dry_run=dry_run)
+    with deleting(settings):
+        if logs:  # first, since it needs no database and makes room for one
+            report.logs, report.log_bytes = await asyncio.to_thread(
+                prune_logs, log_folder(settings.data_dir), age, dry_run=dry_run
+            )
+        if videos:
+            await _prune_videos(connect, storage, age, report, unextracted=unextracted)
+        if jobs:
+            report.jobs = await _prune_jobs(await connect(), age, dry_run=dry_run)
+    return report
+
+
+async def _prune_videos(
+    connect: Connect, storage: Storage, age: timedelta, report: Pruned, *, unextracted: bool
+) -> None:
+    deleted: dict[str, int] = {}
+    while True:
+        try:
+            db = await connect()
+            if deleted:
+                await pruning.release_deleted(db, list(deleted))
+            before = await pruning.moment_before(db, age)
+            return await _release_videos(db, storage, before, report, unextracted=unextracted)
+        except DatabaseUnwritableError as error:
+            if deleted or report.dry_run or error.error_type != "disk_full":
+                raise
+            if not (deleted := await asyncio.to_thread(_delete_some_videos, storage, age)):
+                raise
+            report.videos += len(deleted)
+            report.video_bytes += sum(deleted.values())
+
+
+async def _release_videos(
     db: Database, storage: Storage, before: datetime, report: Pruned, *, unextracted: bool
 ) -> None:
     """Counts into `report`. Downloads without stills go only if `unextracted`."""
@@ -55,8 +121,9 @@ def _original_remains(video: Row, storage: Storage) -> bool:
         return False
 
 
-async def prune_jobs(db: Database, before: datetime, *, dry_run: bool) -> int:
+async def _prune_jobs(db: Database, age: timedelta, *, dry_run: bool) -> int:
     """Return how many jobs. A tree goes whole or not at all."""
+    before = await pruning.moment_before(db, age)
     count = after = 0
     while trees := await pruning.old_trees(db, before, after=after, limit=_BATCH):
         after = trees[-1]["serial"]
@@ -71,11 +138,47 @@ async def prune_jobs(db: Database, before: datetime, *, dry_run: bool) -> int:
 
 def _in_batches(trees: list[Row]) -> list[list[str]]:
     batches: list[list[str]] = []
-    room = 0
+    jobs_left = 0
     for tree in trees:
-        if tree["jobs"] > room:
+        if tree["jobs"] > jobs_left:
             batches.append([])
-            room = _BATCH
+            jobs_left = _BATCH
         batches[-1].append(tree["job_id"])
-        room -= tree["jobs"]
+        jobs_left -= tree["jobs"]
     return batches
+
+
+def _delete_some_videos(storage: Storage, older_than: timedelta) -> dict[str, int]:
+    """The last resort, when a full disk keeps the database from saying what may go.
+
+    It deletes just enough old downloads whose stills are on disk, and returns each path's size.
+    The stills' folder also proves that a file is ours, and not a user's in the same VIDEO_DIR.
+    """
+    store = storage.videos
+    deleted: dict[str, int] = {}
+    files = [] if store.is_remote else [file for file in store.root.glob("*/*.*") if file.is_file()]
+    for file in sorted(files, key=lambda file: file.stat().st_ctime):
+        stat, path = file.stat(), file.relative_to(store.root)
+        # Not the time of modification, which a site can set.
+        is_old = time.time() - stat.st_ctime >= older_than.total_seconds()
+        if not is_old or store.free_mb() >= _ENOUGH_MB:
+            break
+        stills = (storage.frames.root / path.with_suffix("")).glob("*/*")
+        if path.parts[0] != LOCAL and any(stills):
+            store.delete(str(path))
+            deleted[str(path)] = stat.st_size
+    return deleted
+
+
+@contextmanager
+def deleting(settings: Settings) -> Iterator[None]:
+    """Frees the reserve, so that a full database can write, and explains errors of files."""
+    try:
+        with reserve_freed(settings.data_dir):
+            yield
+    except OSError as error:
+        raise ServiceUnavailableError(
+            f"Cannot remove {error.filename} ({error.strerror}); "
+            "check the permissions there, and run this again.",
+            error_type="storage_unavailable",
+        ) from None

@@ -1,87 +1,71 @@
 """The stills and videos that are held."""
 
-from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from crawler.client.server.serving import ServingClient
+from crawler.client.asynchronous import AsyncClient
+from crawler.db.catalog import collections, copies
+from crawler.db.catalog.still_query import StillQuery
+from crawler.db.views import board
+from crawler.jobs.overviews import LIST_LENGTH
 from crawler.web.pages.rendering import render
-from crawler.web.routing import Client, Segment
+from crawler.web.routing import Client, Db, Segment, Wanted
 
-_FRAMES_PER_PAGE = 60
+_STILLS_PER_PAGE = 60
 _VIDEOS_PER_PAGE = 40
 _LONGEST_STRIP = 300
 
 router = APIRouter()
 
 
-@dataclass
-class Filters:
-    """Each field is a parameter of both lists, and has a control in `parts/filters.html`."""
-
-    job_id: str = ""
-    platform: str = ""
-    query: str = ""
-    collection: str = ""
-
-    @property
-    def chosen(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value}
+def _chosen(query: StillQuery) -> dict[str, Any]:
+    """The form sends its empty controls too."""
+    return {name: value for name in query.conditions() if (value := getattr(query, name)) != ""}
 
 
-Filtered = Annotated[Filters, Depends()]
-
-
-async def _choices(client: ServingClient) -> dict[str, Any]:
+async def _choices(client: AsyncClient) -> dict[str, Any]:
+    db = await client.connections.database()
     return {
         "job_id": {job.job_id: job.label for job in (await client.jobs()).jobs},
-        "platform": await client.held_platforms(),
-        "collection": await client.collection_names(),
-        "query": await client.recent_queries(),
+        "platform": await board.held_platforms(db),
+        "collection": await collections.names(db),
+        "query": await board.recent_queries(db, 100),
     }
 
 
 @router.get("/frames")
-async def frames(
-    request: Request,
-    client: Client,
-    filters: Filtered,
-    video_id: str | None = None,
-    cursor: str | None = None,
-) -> HTMLResponse:
-    chosen = filters.chosen | ({"video_id": video_id} if video_id else {})
-    page = await client.frames(**chosen, limit=_FRAMES_PER_PAGE, cursor=cursor)
+async def frames(request: Request, client: Client, query: Wanted) -> HTMLResponse:
+    chosen = _chosen(query)
+    page = await client.frames(**chosen, limit=_STILLS_PER_PAGE, cursor=query.cursor)
     return render(request, "frames.html", page=page, filters=chosen, choices=await _choices(client))
 
 
 @router.get("/frames/{frame_id}")
-async def frame(request: Request, client: Client, frame_id: Segment) -> HTMLResponse:
+async def frame(request: Request, client: Client, db: Db, frame_id: Segment) -> HTMLResponse:
     found = await client.frame(frame_id)
+    key, _, position = frame_id.partition("-")
     return render(
         request,
         "frame.html",
         frame=found,
         video=await client.video(found.platform, found.video_id),
-        neighbours=await client.stills_around(frame_id, reach=4),
-        copies=await client.frame_copies(found.copy_group),
+        neighbours=await board.stills_around(db, key, int(position), reach=4),
+        copies=await copies.stills_in_group(db, found.copy_group, limit=LIST_LENGTH),
     )
 
 
 @router.get("/videos")
-async def videos(
-    request: Request, client: Client, filters: Filtered, cursor: str | None = None
-) -> HTMLResponse:
-    page = await client.videos(**filters.chosen, limit=_VIDEOS_PER_PAGE, cursor=cursor)
-    return render(
-        request, "videos.html", page=page, filters=filters.chosen, choices=await _choices(client)
-    )
+async def videos(request: Request, client: Client, query: Wanted) -> HTMLResponse:
+    chosen = _chosen(query)
+    page = await client.videos(**chosen, limit=_VIDEOS_PER_PAGE, cursor=query.cursor)
+    return render(request, "videos.html", page=page, filters=chosen, choices=await _choices(client))
 
 
 @router.get("/videos/{platform}/{video_id}")
 async def video(
-    request: Request, client: Client, platform: Segment, video_id: Segment
+    request: Request, client: Client, db: Db, platform: Segment, video_id: Segment
 ) -> HTMLResponse:
     found = await client.video(platform, video_id)
     page = await client.frames(platform=platform, video_id=video_id, limit=_LONGEST_STRIP)
@@ -91,5 +75,5 @@ async def video(
         "video.html",
         video=found,
         stills=page.frames[: found.keyframe_count],
-        copies=await client.video_copies(found.copy_group),
+        copies=await copies.videos_in_group(db, found.copy_group, limit=LIST_LENGTH),
     )
