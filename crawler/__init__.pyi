@@ -13,11 +13,10 @@ from crawler.models.catalog import Collection as Collection
 from crawler.models.catalog import CollectionList as CollectionList
 from crawler.models.catalog import Frame as Frame
 from crawler.models.catalog import FrameList as FrameList
+from crawler.models.catalog import Match as Match
+from crawler.models.catalog import MatchList as MatchList
 from crawler.models.catalog import VideoDetail as VideoDetail
 from crawler.models.catalog import VideoList as VideoList
-from crawler.models.checks import Check as Check
-from crawler.models.copies import Match as Match
-from crawler.models.copies import MatchList as MatchList
 from crawler.models.exports import Export as Export
 from crawler.models.housekeeping import Block as Block
 from crawler.models.housekeeping import BlockList as BlockList
@@ -36,6 +35,7 @@ from crawler.models.results import JobOverview as JobOverview
 from crawler.models.results import StoredKeyframe as StoredKeyframe
 from crawler.models.results import Submission as Submission
 from crawler.models.results import Video as Video
+from crawler.models.status import Check as Check
 from crawler.models.status import Progress as Progress
 from crawler.models.status import Status as Status
 from crawler.models.watches import Watch as Watch

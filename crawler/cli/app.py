@@ -5,21 +5,8 @@ from typing import Annotated
 
 import typer
 
-from crawler.cli.commands import (
-    collections,
-    doctor,
-    enqueue,
-    export,
-    housekeeping,
-    inspect,
-    keyframes,
-    operate,
-    run,
-    similar,
-    watch,
-)
-from crawler.cli.options import with_option_groups
-from crawler.cli.usage import PlainCommand, PlainGroup
+from crawler.cli.commands import catalog, enqueue, housekeeping, inspect, operate, run, watch
+from crawler.cli.usage import PlainGroup, add_command
 
 app = typer.Typer(
     cls=PlainGroup,
@@ -29,17 +16,17 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-_PANELS: dict[str, list[Callable[..., None]]] = {
-    "Get stills": [run.demo, run.run, enqueue.crawl, enqueue.extract, keyframes.keyframes],
+_PANELS: dict[str, list[Callable[..., object]]] = {
+    "Get stills": [run.demo, run.run, enqueue.crawl, enqueue.extract, run.keyframes],
     "Follow jobs": [inspect.jobs, inspect.job, inspect.lineage, inspect.cancel, inspect.retry],
-    "Build datasets": [collections.collections, similar.similar, export.export],
+    "Build datasets": [catalog.collections, catalog.similar, catalog.export],
     "Run workers": [operate.up, operate.serve, operate.scale, inspect.status, operate.worker],
     "Tidy up": [housekeeping.prune, housekeeping.forget, housekeeping.blocks],
-    "Set up": [doctor.doctor, operate.migrate],
+    "Set up": [operate.doctor, operate.migrate],
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
-        app.command(cls=PlainCommand, rich_help_panel=_panel)(with_option_groups(_command))
+        add_command(app, _command, _panel)
 app.add_typer(watch.commands, name="watch", rich_help_panel="Build datasets")
 
 

@@ -1,17 +1,21 @@
 """Options that several commands share, and the requests that they spell."""
 
-import dataclasses
-import functools
-import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from crawler.cli import views
 from crawler.errors import InvalidInputError
 from crawler.util.urls import looks_like_url
+
+if TYPE_CHECKING:
+    from crawler.client.asynchronous import AsyncClient
+
+    Client = AsyncClient
+else:
+    Client = "AsyncClient"  # which is slow to import
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on stdout.")]
 Wait = Annotated[bool, typer.Option("--wait", help="Show progress until the work has finished.")]
@@ -55,7 +59,7 @@ def _given(fields: dict[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in fields.items() if v is not None and v is not False and v != []}
 
 
-@dataclass
+@dataclass(kw_only=True)
 class StillOptions:
     sensitivity: Annotated[
         float | None, _still("0 to 1; higher finds more shots.", metavar="N")
@@ -74,8 +78,8 @@ class StillOptions:
         return _given(vars(self))
 
 
-@dataclass
-class CrawlOptions:
+@dataclass(kw_only=True)
+class CrawlOptions(StillOptions):
     targets: Annotated[
         list[str] | None,
         typer.Argument(metavar="TARGET", help="Queries, and URLs of videos or listings."),
@@ -123,13 +127,14 @@ class CrawlOptions:
         Path | None, typer.Option(metavar="FILE", help="Text, CSV, JSONL or xlsx; - for stdin.")
     ] = None
 
-    def fields(self, stills: StillOptions) -> dict[str, Any]:
+    def fields(self) -> dict[str, Any]:
         """The request: flags override the request file, and targets add to it."""
         from crawler.inputs.request_file import read_request
 
         if str(self.request) == str(self.from_file) == "-":
             raise InvalidInputError("Only one of --request and --from-file can read stdin.")
         flags = _given(vars(self))
+        stills = {f.name: flags.pop(f.name) for f in fields(StillOptions) if f.name in flags}
         request = read_request(flags.pop("request")) if self.request else {}
         targets = flags.pop("targets", [])
         if flags.pop("crawl_only", False):
@@ -140,7 +145,7 @@ class CrawlOptions:
             flags["platforms"] = [name for names in self.platforms for name in names.split(",")]
         _extend(request, "urls", [target for target in targets if looks_like_url(target)])
         _extend(request, "queries", [target for target in targets if not looks_like_url(target)])
-        _extend(request, "keyframes", stills.fields())
+        _extend(request, "keyframes", stills)
         list_file = flags.pop("from_file", None)
         request |= flags
         if list_file:
@@ -149,15 +154,14 @@ class CrawlOptions:
 
 
 def _add_list(request: dict[str, Any], path: Path) -> None:
-    from crawler.cli.views import console
     from crawler.inputs.lists import read_targets
     from crawler.models.plans import DEFAULT_PLATFORM
 
     listed = read_targets(path)
     for note in listed.notes[:_MOST_NOTES]:
-        console.note(note)
+        views.console.note(note)
     if len(listed.notes) > _MOST_NOTES:
-        console.note(f"… and {len(listed.notes) - _MOST_NOTES:,} more such notes.")
+        views.console.note(f"… and {len(listed.notes) - _MOST_NOTES:,} more such notes.")
     general = list(listed.queries.get(None, ()))
     _extend(request, "urls", list(listed.urls))
     _extend(request, "queries", general)
@@ -181,24 +185,5 @@ def _extend(request: dict[str, Any], name: str, more: list[str] | dict[str, Any]
         request[name] = present | more if isinstance(present, dict) else [*present, *more]  # type: ignore[operator]
 
 
-def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer a dataclass parameter as its fields, so that commands can share options."""
-    parameters: list[inspect.Parameter] = []
-    groups: dict[str, Any] = {}
-    for name, parameter in inspect.signature(command).parameters.items():
-        if dataclasses.is_dataclass(group := parameter.annotation) and isinstance(group, type):
-            groups[name] = group
-            parameters += inspect.signature(group).parameters.values()
-        else:
-            parameters.append(parameter)
-
-    @functools.wraps(command)
-    def regrouped(**values: Any) -> None:
-        for name, group in groups.items():
-            values[name] = group(**{f.name: values.pop(f.name) for f in dataclasses.fields(group)})
-        command(**values)
-
-    signature = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])
-    regrouped.__signature__ = signature  # type: ignore[attr-defined]
-    regrouped.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return regrouped
+Stills = Annotated[dict[str, Any], StillOptions]
+Request = Annotated[dict[str, Any], CrawlOptions]

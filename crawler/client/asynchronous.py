@@ -27,11 +27,10 @@ from crawler.models.catalog import (
     CollectionList,
     Frame,
     FrameList,
+    MatchList,
     VideoDetail,
     VideoList,
 )
-from crawler.models.checks import Check
-from crawler.models.copies import MatchList
 from crawler.models.exports import Export, ExportFormat
 from crawler.models.housekeeping import BlockList, Forgotten, Pruned
 from crawler.models.keyframes import KeyframeOptions
@@ -40,7 +39,7 @@ from crawler.models.plans import plan_crawl
 from crawler.models.preview import Preview
 from crawler.models.requests import JobRequest
 from crawler.models.results import Job, JobList, JobStatus, Submission
-from crawler.models.status import Progress, Status
+from crawler.models.status import Check, Progress, Status
 from crawler.models.watches import Watch, WatchList
 from crawler.settings import Settings, load_settings
 from crawler.storage.user_files import require_readable

@@ -7,7 +7,7 @@ from crawler.download.manifests import Manifest
 from crawler.download.rules import CANNOT_JOIN
 from crawler.errors import PermanentError, TransientError
 from crawler.media.video.probe import probe_video, scan_video
-from crawler.models.candidates import VideoFile
+from crawler.models.candidates import FileFacts
 from crawler.util.text import clock
 
 
@@ -17,7 +17,7 @@ def verify_file(
     had_length: bool = True,
     manifest: Manifest | None = None,
     listed_s: float | None = None,
-) -> VideoFile:
+) -> FileFacts:
     """A manifest's length is binding. A listing's is often a guess, so it only marks the video."""
     probe = probe_video(file, strict=not had_length)
     duration_s = probe.duration_s
@@ -32,7 +32,7 @@ def verify_file(
         notes.append(f"The download holds {_share(duration_s or 0, declared_s)}.")
     with file.open("rb") as handle:
         content_hash = hashlib.file_digest(handle, "sha256").hexdigest()
-    return VideoFile(
+    return FileFacts(
         size_bytes=file.stat().st_size,
         content_hash=content_hash,
         duration_s=duration_s,

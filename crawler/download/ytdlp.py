@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from crawler.models.candidates import Candidate, Details, Download, VideoFile
+from crawler.models.candidates import Candidate, Details, Download, FileFacts
 from crawler.models.plans import Criteria
 from crawler.settings import Settings
 from crawler.util.processes.pool import ProcessPool
@@ -94,7 +94,7 @@ class Permit:
     async def verify(self, file: Path, video: Candidate) -> Download:
         """Check that a file is a whole video, and describe it as if it had been downloaded."""
         order = {"file": str(file), "listed_s": video.duration_s}
-        facts = VideoFile(**await self._pool.call("verify", order, timeout_s=self._timeout_s))
+        facts = FileFacts(**await self._pool.call("verify", order, timeout_s=self._timeout_s))
         video = video.completed_by(Details(duration_s=facts.duration_s))
         return Download(file=file, video=video, facts=facts)
 

@@ -112,7 +112,7 @@ class Candidate(Details):
         return self.model_validate(details.model_dump(exclude_none=True) | known)
 
 
-class VideoFile(BaseModel):
+class FileFacts(BaseModel):
     """What a download turned out to be."""
 
     size_bytes: int
@@ -131,4 +131,4 @@ class VideoFile(BaseModel):
 class Download(BaseModel):
     file: Path
     video: Candidate
-    facts: VideoFile
+    facts: FileFacts

@@ -1,7 +1,7 @@
 """What is happening right now: in the whole system, and in one job."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -69,3 +69,12 @@ class Progress(BaseModel):
     @property
     def finished(self) -> bool:
         return self.tree_status not in UNFINISHED
+
+
+class Check(BaseModel):
+    """One finding of `doctor`."""
+
+    name: str
+    status: Literal["ok", "warning", "failed"]
+    detail: str
+    remedy: str | None = None

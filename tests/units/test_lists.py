@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.styles import Font
 
-from crawler.cli.options import CrawlOptions, StillOptions
+from crawler.cli.options import CrawlOptions
 from crawler.errors import InvalidInputError
 from crawler.inputs.lists import read_targets
 from crawler.models.requests import parse_request
@@ -34,7 +34,7 @@ def save(tmp_path_factory):
 
 
 def request_from(path, **options):
-    fields = CrawlOptions(from_file=path, **options).fields(StillOptions())
+    fields = CrawlOptions(from_file=path, **options).fields()
     return parse_request(fields).model_dump(exclude_defaults=True)
 
 

@@ -28,7 +28,7 @@ def test_only_the_default_port_gives_way_when_it_is_taken(monkeypatch):
 
 @pytest.mark.slow
 def test_commands_that_serve_nothing_do_not_load_the_web_framework():
-    modules = "crawler.cli.app, crawler.cli.serving, crawler.cli.one_shot"
+    modules = "crawler.cli.app, crawler.cli.flows.serving, crawler.cli.flows.one_shot"
     code = f"import sys, {modules}; print({{'fastapi', 'starlette', 'uvicorn'}} & set(sys.modules))"
 
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -9,7 +9,7 @@ from crawler.db.catalog import copies
 from crawler.db.connection import Sql
 from crawler.errors import InvalidInputError
 from crawler.media.keyframes.fingerprints.prints import are_plain
-from crawler.models.copies import Match
+from crawler.models.catalog import Match
 from crawler.platforms.moments import moment_url
 
 # The picture may fall between two prints, so it cannot be held to the standard of a copy's mark.

@@ -4,13 +4,15 @@ from typing import Annotated
 
 import typer
 
-from crawler.cli.options import Json
+from crawler.cli import views
+from crawler.cli.options import Client, Json
 from crawler.errors import InvalidInputError
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only report what would be removed.")]
 
 
-def prune(
+async def prune(
+    client: Client,
     videos: Annotated[bool, typer.Option("--videos", help="Video files; stills stay.")] = False,
     unextracted: Annotated[
         bool, typer.Option("--unextracted", help="With --videos: also those with no stills yet.")
@@ -27,32 +29,21 @@ def prune(
 
     Example: framecrawl prune --videos --older-than 30d --dry-run
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console
-    from crawler.cli.views.housekeeping import pruned
-    from crawler.models.periods import parse_age
-
     if unextracted and not videos:
         raise InvalidInputError("--unextracted only widens --videos; add that.")
     if not (videos or jobs or logs):
         raise InvalidInputError("Say what to prune: --videos, --jobs, --logs, or several of them.")
     if older_than is None:
         raise InvalidInputError("Give --older-than an age, such as 30d; 0 is any age.")
-    age = parse_age(older_than)
-    report = with_client(
-        lambda client: client.prune(
-            older_than=age,
-            videos=videos,
-            unextracted=unextracted,
-            jobs=jobs,
-            logs=logs,
-            dry_run=dry_run,
-        )
+    what = {"videos": videos, "jobs": jobs, "logs": logs}
+    report = await client.prune(
+        older_than=older_than, unextracted=unextracted, dry_run=dry_run, **what
     )
-    console.result(report, as_json, pruned(report, videos=videos, jobs=jobs, logs=logs))
+    views.console.result(report, as_json, views.housekeeping.pruned(report, **what))
 
 
-def forget(
+async def forget(
+    client: Client,
     video: Annotated[
         str | None, typer.Argument(metavar="VIDEO", help="Its URL, or PLATFORM:ID.")
     ] = None,
@@ -66,15 +57,12 @@ def forget(
 
     Example: framecrawl forget youtube:dQw4w9WgXcQ --dry-run
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console
-    from crawler.cli.views.housekeeping import forgotten
-
-    report = with_client(lambda client: client.forget(video, creator=creator, dry_run=dry_run))
-    console.result(report, as_json, forgotten(report))
+    report = await client.forget(video, creator=creator, dry_run=dry_run)
+    views.console.result(report, as_json, views.housekeeping.forgotten(report))
 
 
-def blocks(
+async def blocks(
+    client: Client,
     lift: Annotated[
         str | None, typer.Option(metavar="VIDEO", help="Let a video back in: URL or PLATFORM:ID.")
     ] = None,
@@ -87,12 +75,9 @@ def blocks(
 
     Example: framecrawl blocks --lift youtube:dQw4w9WgXcQ
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console, housekeeping
-
     if lift is None and lift_creator is None:
-        listed = with_client(lambda client: client.blocks())
-        console.result(listed, as_json, housekeeping.listing(listed.blocks))
+        listed = await client.blocks()
+        views.console.result(listed, as_json, views.housekeeping.listing(listed.blocks))
     else:
-        lifted = with_client(lambda client: client.lift_block(lift, creator=lift_creator))
-        console.result(lifted, as_json, housekeeping.lifted(lifted.blocks))
+        lifted = await client.lift_block(lift, creator=lift_creator)
+        views.console.result(lifted, as_json, views.housekeeping.lifted(lifted.blocks))

@@ -1,40 +1,45 @@
-"""Commands that run and size workers, and the web server."""
+"""Commands that run and size workers and the web server, and that check the set-up."""
 
 import os
-from typing import TYPE_CHECKING, Annotated, get_args
+from typing import Annotated, get_args
 
 import typer
 
-from crawler.cli.options import LOOPBACK, ExtractWorkers, Host, Json, Port
+from crawler.cli import flows, views
+from crawler.cli.options import (
+    LOOPBACK,
+    Client,
+    ExtractWorkers,
+    Host,
+    Json,
+    Port,
+)
+from crawler.errors import InvalidInputError
 from crawler.jobs.kinds import KINDS, KindName, ScalingKindName
+from crawler.util.text import plural
+from crawler.util.urls import looks_like_url
 
-if TYPE_CHECKING:
-    from crawler.client.asynchronous import AsyncClient
 
-
-def up(extract_workers: ExtractWorkers = None, host: Host = LOOPBACK, port: Port = None) -> None:
+async def up(
+    client: Client, extract_workers: ExtractWorkers = None, host: Host = LOOPBACK, port: Port = None
+) -> None:
     """Run the services, one set of workers, the web UI and the API, until Ctrl-C.
 
     Example: framecrawl up --extract-workers 4
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.serving import stay_up
-
-    with_client(lambda client: stay_up(client, extract_workers, host, port))
+    await flows.serving.stay_up(client, extract_workers, host, port)
 
 
-def serve(host: Host = LOOPBACK, port: Port = None) -> None:
+async def serve(client: Client, host: Host = LOOPBACK, port: Port = None) -> None:
     """Run the web UI and the API, with no workers, until Ctrl-C.
 
     Example: framecrawl serve --port 8080
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.serving import serve_alone
-
-    with_client(lambda client: serve_alone(client, host, port))
+    await flows.serving.serve_alone(client, host, port)
 
 
-def scale(
+async def scale(
+    client: Client,
     kind: Annotated[ScalingKindName, typer.Argument(metavar="|".join(get_args(ScalingKindName)))],
     count: Annotated[int, typer.Argument(min=0, max=256, metavar="N")],
     as_json: Json = False,
@@ -43,22 +48,9 @@ def scale(
 
     Example: framecrawl scale extract 3
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.serving import until_live
-    from crawler.cli.views import console
-    from crawler.local.remote_control import resize_workers
-    from crawler.util.text import plural
-
-    async def work(client: "AsyncClient") -> None:
-        pids = await resize_workers(client.settings, kind, count)
-        await until_live(client, pids)
-
-    with_client(work)
-    console.result(
-        {"queue": KINDS[kind].queue, "workers": count},
-        as_json,
-        f"Running {plural(count, f'{kind} worker')}.",
-    )
+    await flows.serving.resize(client, kind, count)
+    text = f"Running {plural(count, f'{kind} worker')}."
+    views.console.result({"queue": KINDS[kind].queue, "workers": count}, as_json, text)
 
 
 def worker(kind: Annotated[KindName, typer.Argument(metavar="|".join(KINDS))]) -> None:
@@ -72,14 +64,40 @@ def worker(kind: Annotated[KindName, typer.Argument(metavar="|".join(KINDS))]) -
     os.execv(command[0], command)
 
 
-def migrate(as_json: Json = False) -> None:
+async def migrate(client: Client, as_json: Json = False) -> None:
     """Bring the database up to date. Every other command does so too, when needed.
 
     Example: framecrawl migrate
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console
-
-    applied = with_client(lambda client: client.migrate())
+    applied = await client.migrate()
     text = f"Applied {', '.join(applied)}." if applied else "The database is up to date."
-    console.result({"applied": applied}, as_json, text)
+    views.console.result({"applied": applied}, as_json, text)
+
+
+async def doctor(
+    client: Client,
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="TARGET", help="For --live: one query, and URLs to try."),
+    ] = None,
+    live: Annotated[
+        bool, typer.Option("--live", help="Also search and download once on each platform.")
+    ] = False,
+    platforms: Annotated[
+        list[str] | None,
+        typer.Option("--platform", "-p", metavar="P", help="For --live: only these; repeatable."),
+    ] = None,
+    as_json: Json = False,
+) -> int:
+    """Check the services, disks, yt-dlp and each platform's credentials.
+
+    Example: framecrawl doctor --live -p youtube
+    """
+    if (targets or platforms) and not live:
+        raise InvalidInputError("Targets and platforms are only tried with --live; add it.")
+    urls = [target for target in targets or [] if looks_like_url(target)]
+    query = " ".join(target for target in targets or [] if target not in urls) or None
+    found = await client.doctor(live=live, platforms=platforms or [], query=query, urls=urls)
+    healthy = all(check.status != "failed" for check in found)
+    views.console.result({"healthy": healthy, "checks": found}, as_json, views.checks.report(found))
+    return 0 if healthy else 1

@@ -1,56 +1,46 @@
-"""`run` and `demo`: from a request to stills in one command."""
+"""Commands that go from a request or a file to stills, with nothing running beforehand."""
 
-import os
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from crawler.cli import flows, views
 from crawler.cli.options import (
     LOOPBACK,
-    CrawlOptions,
+    Client,
     DryRun,
     ExtractWorkers,
     Host,
     Json,
     Port,
-    StillOptions,
+    Request,
+    Stills,
     Whole,
 )
-
-if TYPE_CHECKING:
-    from crawler.client.asynchronous import AsyncClient
+from crawler.errors import InvalidInputError
 
 
-def run(
-    options: CrawlOptions,
-    stills: StillOptions,
+async def run(
+    client: Client,
+    request: Request,
     extract_workers: ExtractWorkers = None,
     dry_run: DryRun = False,
     whole: Whole = False,
     # It always waits, and takes this so that a `crawl` command line works unchanged.
     _wait: Annotated[bool, typer.Option("--wait", hidden=True)] = False,
     as_json: Json = False,
-) -> None:
+) -> int:
     """Crawl and extract now, starting workers if none run. Ctrl-C cancels the job.
 
     Example: framecrawl run "espresso machine" -n 5 --days 30
     """
-    from crawler.cli.dry_run import show_what_would_be_fetched
-    from crawler.cli.one_shot import run_to_the_end
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console, jobs
-
-    request = options.fields(stills)
     if dry_run:
-        raise typer.Exit(show_what_would_be_fetched(request, as_json=as_json))
-
-    async def work(client: "AsyncClient") -> int:
-        job_ids, code = await run_to_the_end(client, request, extract_workers)
-        finished = [await client.job(job_id, whole=whole) for job_id in job_ids]
-        console.result(finished[0], as_json, jobs.outcome(finished))
-        return code
-
-    raise typer.Exit(with_client(work))
+        return await flows.waiting.dry_run(client, request, as_json)
+    job_ids, code = await flows.one_shot.run_to_the_end(client, request, extract_workers)
+    finished = [await client.job(job_id, whole=whole) for job_id in job_ids]
+    views.console.result(finished[0], as_json, views.jobs.outcome(finished))
+    return code
 
 
 def demo(
@@ -60,69 +50,36 @@ def demo(
     host: Host = LOOPBACK,
     port: Port = None,
     as_json: Json = False,
-) -> None:
+) -> int:
     """Run the real pipeline against sample sites on this machine. Needs no internet.
 
     Example: framecrawl demo --serve
     """
-    import shlex
-
-    from crawler.cli.one_shot import run_to_the_end
-    from crawler.cli.running import with_client
-    from crawler.cli.serving import stay_up
-    from crawler.cli.views import console, jobs, lineage
-    from crawler.cli.waiting import follow
-    from crawler.errors import InvalidInputError
-    from crawler.local.demo import serve_demo_sites
-    from crawler.settings import load_settings
-    from crawler.storage.folders import make_data_dir
-
     if not serve and (host, port) != (LOOPBACK, None):
         raise InvalidInputError("--host and --port say where the web UI listens; add --serve.")
-    folder = make_data_dir(make_data_dir(load_settings().data_dir) / "demo")
-    os.environ["no_proxy"] = "127.0.0.1"
-    console.note("Serving a searchable video site and a feed on this machine…")
-    with serve_demo_sites(folder / "sites") as sites:
-        own_data: dict[str, Any] = dict.fromkeys(
-            ["database_url", "redis_url", "video_dir", "storage_url"]
-        )
-        settings = load_settings(
-            **own_data,
-            data_dir=folder,
-            peertube_url=sites.peertube_url,
-            allow_private_hosts="127.0.0.1",
-            crawl_proxy=None,
-            crawl_delay_min_s=0.1,
-            crawl_delay_max_s=0.3,
-        )
-        request = {
-            "platforms": ["peertube"],
-            "queries": [sites.query],
-            "urls": [sites.feed_url],
-            "recency_days": 30,
-        }
+    return flows.demo.run(serve=serve, host=host, port=port, as_json=as_json)
 
-        async def show(client: "AsyncClient", job_id: str) -> None:
-            job = await client.job(job_id)
-            console.result(job, as_json, lineage.tree(job), "", jobs.totals([job]))
 
-        async def once(client: "AsyncClient") -> int:
-            (job_id,), code = await run_to_the_end(client, request, None)
-            await show(client, job_id)
-            return code
+def keyframes(
+    stills: Stills,
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE", readable=False, help="Videos, and folders of them."),
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets one folder per video.")],
+    timeout_s: Annotated[
+        float | None,
+        typer.Option(
+            "--timeout", min=0.001, metavar="S", help="For each video. Default: EXTRACT_TIMEOUT_S."
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> int:
+    """Extract stills from files on every core, with no services and no jobs.
 
-        async def as_first_job(client: "AsyncClient") -> None:
-            job_id = (await client.submit(request)).job_id
-            await follow(client, [job_id])
-            await show(client, job_id)
-            console.note(f'For a new job, search PeerTube for "{sites.query}", or give the feed:')
-            console.note(sites.feed_url)
+    Example: framecrawl keyframes talk.mp4 --out stills
+    """
+    from crawler.settings import load_settings  # pydantic, which nothing else here needs
 
-        if serve:
-            with_client(lambda c: stay_up(c, None, host, port, as_first_job), settings)
-        code = 0 if serve else with_client(once, settings)
-    console.note(
-        f"The demo keeps its own data. Explore it: DATA_DIR={shlex.quote(str(folder))} "
-        "framecrawl jobs"
-    )
-    raise typer.Exit(code)
+    timeout_s = timeout_s or load_settings().extract_timeout_s
+    return flows.batch.extract_files(files, out, stills, timeout_s=timeout_s, as_json=as_json)

@@ -1,137 +1,102 @@
 """`watch`: crawls that repeat by themselves."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from crawler.cli.options import CrawlOptions, Json, StillOptions, Wait, Whole, with_option_groups
-from crawler.cli.usage import PlainCommand, PlainGroup
-
-if TYPE_CHECKING:
-    from crawler.client.asynchronous import AsyncClient
+from crawler.cli import flows, views
+from crawler.cli.options import Client, Json, Request, Wait, Whole
+from crawler.cli.usage import PlainGroup, add_command
 
 Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
 
 
-def add(
+async def add(
+    client: Client,
     name: Name,
-    options: CrawlOptions,
-    stills: StillOptions,
+    request: Request,
     every: Annotated[str, typer.Option(metavar="PERIOD", help="Such as 30min, 12h, 1d or 1w.")],
     wait: Wait = False,
     whole: Whole = False,
     as_json: Json = False,
-) -> None:
+) -> int:
     """Crawl now, and then fetch what is new in each period.
 
     The collection defaults to NAME, and the order to newest.
 
     Example: framecrawl watch add espresso "espresso machine" -p peertube --every 1w
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console, watches
-    from crawler.cli.waiting import see_through
-
-    request = options.fields(stills)
-
-    async def work(client: "AsyncClient") -> int:
-        watch = await client.add_watch(name, request, every=every)
-        if wait and watch.last_job:
-            console.note(watches.schedule(watch))
-            console.note(f"Job {watch.last_job.job_id}")
-            return await see_through(client, watch.last_job.job_id, whole=whole, as_json=as_json)
-        console.result(watch, as_json, watches.added(watch))
-        await _warn_if_unattended(client)
-        return 0
-
-    raise typer.Exit(with_client(work))
+    watch = await client.add_watch(name, request, every=every)
+    if wait and (firing := watch.last_job):
+        views.console.note(views.watches.schedule(watch))
+        views.console.note(f"Job {firing.job_id}")
+        return await flows.waiting.see_through(client, firing.job_id, whole=whole, as_json=as_json)
+    views.console.result(watch, as_json, views.watches.added(watch))
+    await _warn_if_unattended(client)
+    return 0
 
 
-def list_(as_json: Json = False) -> None:
+async def list_(client: Client, as_json: Json = False) -> None:
     """List the watches, with their latest and next firings.
 
     Example: framecrawl watch list
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console, watches
-
-    async def work(client: "AsyncClient") -> None:
-        found = await client.watches()
-        console.result(found, as_json, watches.listing(found.watches))
-        if any(not watch.paused for watch in found.watches):
-            await _warn_if_unattended(client)
-
-    with_client(work)
+    found = await client.watches()
+    views.console.result(found, as_json, views.watches.listing(found.watches))
+    if any(not watch.paused for watch in found.watches):
+        await _warn_if_unattended(client)
 
 
-def run(name: Name, wait: Wait = False, whole: Whole = False, as_json: Json = False) -> None:
+async def run(
+    client: Client, name: Name, wait: Wait = False, whole: Whole = False, as_json: Json = False
+) -> int:
     """Fire a watch now, even a paused one. Its schedule stays as it is.
 
     Example: framecrawl watch run espresso --wait
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console, watches
-    from crawler.cli.waiting import see_through
-
-    async def work(client: "AsyncClient") -> int:
-        firing = await client.run_watch(name)
-        if not firing.created:
-            console.note("The last firing has not finished, so no other was started.")
-        if wait:
-            console.note(f"Job {firing.job_id}")
-            return await see_through(client, firing.job_id, whole=whole, as_json=as_json)
-        console.result(firing, as_json, watches.fired(firing))
-        await _warn_if_unattended(client)
-        return 0
-
-    raise typer.Exit(with_client(work))
+    firing = await client.run_watch(name)
+    if not firing.created:
+        views.console.note("The last firing has not finished, so no other was started.")
+    if wait:
+        views.console.note(f"Job {firing.job_id}")
+        return await flows.waiting.see_through(client, firing.job_id, whole=whole, as_json=as_json)
+    views.console.result(firing, as_json, views.watches.fired(firing))
+    await _warn_if_unattended(client)
+    return 0
 
 
-def pause(name: Name, as_json: Json = False) -> None:
+async def pause(client: Client, name: Name, as_json: Json = False) -> None:
     """Stop firing a watch. A firing that is under way goes on.
 
     Example: framecrawl watch pause espresso
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console, watches
-
-    watch = with_client(lambda client: client.pause_watch(name))
-    console.result(watch, as_json, watches.schedule(watch))
+    watch = await client.pause_watch(name)
+    views.console.result(watch, as_json, views.watches.schedule(watch))
 
 
-def resume(name: Name, as_json: Json = False) -> None:
+async def resume(client: Client, name: Name, as_json: Json = False) -> None:
     """Put a paused watch back on its schedule.
 
     Example: framecrawl watch resume espresso
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console, watches
-
-    watch = with_client(lambda client: client.resume_watch(name))
-    console.result(watch, as_json, watches.schedule(watch))
+    watch = await client.resume_watch(name)
+    views.console.result(watch, as_json, views.watches.schedule(watch))
 
 
-def remove(name: Name, as_json: Json = False) -> None:
+async def remove(client: Client, name: Name, as_json: Json = False) -> None:
     """Delete a watch. Its jobs and its collection stay.
 
     Example: framecrawl watch remove espresso
     """
-    from crawler.cli.running import with_client
-    from crawler.cli.views import console, watches
-
-    watch = with_client(lambda client: client.remove_watch(name))
-    console.result(watch, as_json, watches.removed(watch))
+    watch = await client.remove_watch(name)
+    views.console.result(watch, as_json, views.watches.removed(watch))
 
 
-async def _warn_if_unattended(client: "AsyncClient") -> None:
-    from crawler.cli.views import console
-
+async def _warn_if_unattended(client: Client) -> None:
     status = await client.status()
-    if not status.workers:
-        console.note("No worker is running, and watches need one; start `framecrawl up`.")
-        return
-    for warning in status.warnings:
-        console.note(warning)
+    unattended = "No worker is running, and watches need one; start `framecrawl up`."
+    for warning in status.warnings if status.workers else [unattended]:
+        views.console.note(warning)
 
 
 commands = typer.Typer(
@@ -143,4 +108,4 @@ commands = typer.Typer(
     """,
 )
 for _command in (add, list_, run, pause, resume, remove):
-    commands.command(_command.__name__.rstrip("_"), cls=PlainCommand)(with_option_groups(_command))
+    add_command(commands, _command)

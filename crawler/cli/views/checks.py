@@ -5,7 +5,7 @@ from rich.text import Text
 
 from crawler.cli.views import words
 from crawler.cli.views.console import Lines
-from crawler.models.checks import Check
+from crawler.models.status import Check
 from crawler.util.text import plural, printable
 
 

@@ -12,9 +12,8 @@ from crawler.db.health import require_writable
 from crawler.download.cookies import check_cookie_file
 from crawler.errors import FramecrawlError
 from crawler.jobs import monitoring
-from crawler.models.checks import Check
 from crawler.models.requests import parse_request
-from crawler.models.status import Pause, Status
+from crawler.models.status import Check, Pause, Status
 from crawler.platforms.base import Platform
 from crawler.platforms.registry import Registry
 from crawler.settings import Settings

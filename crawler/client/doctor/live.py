@@ -11,8 +11,8 @@ from crawler.jobs.crawl.planning import locate
 from crawler.jobs.crawl.scan import Wanted, scan
 from crawler.jobs.downloading.politeness import Visit, persist
 from crawler.models.candidates import Candidate
-from crawler.models.checks import Check
 from crawler.models.plans import Criteria
+from crawler.models.status import Check
 from crawler.platforms.base import Platform
 from crawler.util.text import one_line, redact
 from crawler.util.urls import host_of

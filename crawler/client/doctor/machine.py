@@ -7,7 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from crawler.errors import FramecrawlError
-from crawler.models.checks import Check
+from crawler.platforms.ytdlp_private import DenoJsRuntime
+from crawler.models.status import Check
 from crawler.settings import Settings
 from crawler.storage.layout import Storage
 from crawler.storage.store import Store
@@ -71,8 +72,6 @@ def _upgrade_command() -> str:
 
 
 def javascript_runtime() -> Check:
-    from yt_dlp.utils._jsruntime import DenoJsRuntime
-
     deno = DenoJsRuntime().info
     if deno and deno.supported:
         return Check(name="JavaScript", status="ok", detail=f"Deno {deno.version}")

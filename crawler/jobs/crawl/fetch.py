@@ -17,7 +17,7 @@ from crawler.jobs.context import CrawlContext
 from crawler.jobs.crawl.filters import reason_to_skip
 from crawler.jobs.disk_space import waiting_for_storage
 from crawler.jobs.downloading import identity
-from crawler.jobs.downloading.download import Attempt, download_unless, keep, may_be_larger
+from crawler.jobs.downloading.download import DownloadTry, download_unless, keep, may_be_larger
 from crawler.jobs.kinds import followers
 from crawler.jobs.recipes import intact_stills
 from crawler.jobs.retries import retried
@@ -125,7 +125,7 @@ class _Fetch:
             return True  # a later extraction fetches it, should it need to
         return await intact_stills(crawl, held, crawl.plan.keyframes) is not None
 
-    async def _attempt(self, attempt: Attempt) -> bool:
+    async def _attempt(self, attempt: DownloadTry) -> bool:
         if await self._adopt(attempt):
             return True
         held = self._held if self._is_only_too_small and not self._video.direct else None
@@ -151,7 +151,7 @@ class _Fetch:
         """A video is never fetched again at a smaller size."""
         return max(self._crawl.plan.criteria.resolution, self._held.resolution if self._held else 0)
 
-    async def _adopt(self, attempt: Attempt) -> bool:
+    async def _adopt(self, attempt: DownloadTry) -> bool:
         """Take over a file whose row was never written, or is in another database."""
         crawl, storage, video = self._crawl, self._storage, self._video
         if self._is_only_too_small:

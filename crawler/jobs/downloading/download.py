@@ -29,7 +29,7 @@ _STEP_ASIDE_S = 0.3
 
 
 @dataclass(frozen=True)
-class Attempt:
+class DownloadTry:
     """One try at a video that no other job is downloading, with a slot, a process and a folder."""
 
     job: JobContext
@@ -87,7 +87,7 @@ async def download_unless(
     job: JobContext,
     platform: str,
     video: Candidate,
-    work: Callable[[Attempt], Awaitable[bool]],
+    work: Callable[[DownloadTry], Awaitable[bool]],
     *,
     in_turn: bool = False,
 ) -> None:
@@ -112,7 +112,7 @@ async def download_unless(
                 return mine
             in_turn = False
             async with scratch_folder(job, job.resources.storage.videos, platform) as folder:
-                return await work(Attempt(job, platform, host, permit, visit, folder))
+                return await work(DownloadTry(job, platform, host, permit, visit, folder))
 
     while not (await is_done() or await persist(job, host, try_once)):
         await asyncio.sleep(_STEP_ASIDE_S)  # another job has it; wait with empty hands

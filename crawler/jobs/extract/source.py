@@ -11,7 +11,7 @@ from crawler.db.catalog.videos import HeldVideo
 from crawler.db.queue import jobs
 from crawler.errors import InvalidInputError, NotNowError, PermanentError
 from crawler.jobs.context import JobContext
-from crawler.jobs.downloading.download import Attempt, download_unless, keep
+from crawler.jobs.downloading.download import DownloadTry, download_unless, keep
 from crawler.jobs.downloading.identity import is_same_video
 from crawler.models.candidates import Candidate
 from crawler.models.plans import ExtractPlan
@@ -28,7 +28,7 @@ async def with_its_file(job: JobContext, video: HeldVideo) -> HeldVideo:
     async def is_back() -> bool:
         return not (await videos.get(job.db, video.ref)).is_pruned
 
-    async def fetch(attempt: Attempt) -> bool:
+    async def fetch(attempt: DownloadTry) -> bool:
         download = await attempt.download(candidate, resolution=video.resolution)
         if not await is_same_video(job, video, download, attempt.folder):
             raise PermanentError(

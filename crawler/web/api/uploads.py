@@ -10,8 +10,7 @@ from python_multipart.multipart import parse_options_header
 
 from crawler.catalog.uploading import receive, require_within_limit
 from crawler.errors import InvalidInputError
-from crawler.models.catalog import Upload
-from crawler.models.copies import MatchList
+from crawler.models.catalog import MatchList, Upload
 from crawler.web.failures import documented
 from crawler.web.routing import Client, Db, Limit, read_body
 

@@ -5,18 +5,24 @@ import contextlib
 import socket
 from collections.abc import Awaitable, Callable
 
-from crawler.cli.running import require_services
 from crawler.cli.views import console
 from crawler.client.asynchronous import AsyncClient
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs.kinds import KINDS
 from crawler.local.fleet import Fleet, default_extract_workers
-from crawler.local.remote_control import accept_resizing
+from crawler.local.remote_control import accept_resizing, resize_workers
 from crawler.util.concurrency import carry_on_after_cancel
 from crawler.util.text import plural
 from crawler.web.listening import listen, url_of
 
 _START_TIMEOUT_S = 30
+
+
+async def require_services(client: AsyncClient) -> None:
+    """Refuse to start workers on a wrong address. An embedded server comes back by itself."""
+    await client.migrate()
+    if client.settings.redis_url and (queue_error := (await client.status()).queue_error):
+        raise ServiceUnavailableError(queue_error)
 
 
 async def stay_up(
@@ -40,7 +46,7 @@ async def stay_up(
         try:
             await stack.enter_async_context(_serving(client, listener))
             with contextlib.suppress(ServiceUnavailableError):  # the fleet reports and replaces
-                await until_live(client, {pid for kind in counts for pid in fleet.pids(kind)})
+                await _until_live(client, {pid for kind in counts for pid in fleet.pids(kind)})
             if first:
                 await first(client)
             workers = (plural(count, f"{kind} worker") for kind, count in counts.items())
@@ -76,7 +82,11 @@ def _announce(listener: socket.socket) -> None:
     console.note(f"Web UI and API: {url_of(listener)} (Ctrl-C stops)")
 
 
-async def until_live(client: AsyncClient, pids: set[int]) -> None:
+async def resize(client: AsyncClient, kind: str, count: int) -> None:
+    await _until_live(client, await resize_workers(client.settings, kind, count))
+
+
+async def _until_live(client: AsyncClient, pids: set[int]) -> None:
     """Wait for workers on this machine to report in."""
     try:
         async with asyncio.timeout(_START_TIMEOUT_S + len(pids)):

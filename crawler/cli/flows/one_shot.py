@@ -1,15 +1,16 @@
 """Submits a request and sees it through, with workers of its own where there are none."""
 
 import asyncio
+import contextlib
 import time
 from typing import Any
 
-from crawler.cli.running import require_services
-from crawler.cli.temporary_workers import TemporaryWorkers
+from crawler.cli.flows.serving import require_services
+from crawler.cli.flows.waiting import announce, follow
 from crawler.cli.views import console
-from crawler.cli.waiting import announce, follow
 from crawler.client.asynchronous import AsyncClient
 from crawler.client.wording import webhook_state
+from crawler.errors import ServiceUnavailableError
 from crawler.jobs.kinds import KINDS, with_followers
 from crawler.local.fleet import Fleet, default_extract_workers
 from crawler.models.plans import stored_type
@@ -17,6 +18,7 @@ from crawler.models.requests import JobRequest, parse_request
 from crawler.util.concurrency import carry_on_after_cancel, task_group
 
 _WEBHOOK_PATIENCE_S = 25
+_CHECK_S = 2
 
 
 async def run_to_the_end(
@@ -30,9 +32,7 @@ async def run_to_the_end(
         job_ids = announce(await client.submit_all(fields))
         try:
             async with task_group() as group:
-                cover = group.create_task(
-                    TemporaryWorkers(client, fleet, needed, console.note).keep_covered()
-                )
+                cover = group.create_task(_keep_covered(client, fleet, needed))
                 code = await follow(client, job_ids)
                 cover.cancel()
         except asyncio.CancelledError:
@@ -44,6 +44,26 @@ async def run_to_the_end(
         if request.webhook:
             await _await_first_try_at_webhooks(client, job_ids[0])
     return job_ids, code
+
+
+async def _keep_covered(client: AsyncClient, fleet: Fleet, needed: dict[str, int]) -> None:
+    """Start workers for queues that have none, for as long as another command's can leave."""
+    told: set[str] = set()
+    while True:
+        with contextlib.suppress(ServiceUnavailableError):
+            alive = (await client.status()).workers
+            for kind in (KINDS[name] for name in needed if not fleet.pids(name)):
+                if not (other := next((w for w in alive if w.queue == kind.queue), None)):
+                    fleet.resize(kind.name, needed[kind.name])
+                    continue
+                for name, here in client.settings.for_workers(kind.activities).items():
+                    if (theirs := other.settings.get(name, here)) != here and name not in told:
+                        told.add(name)
+                        console.note(
+                            f"The running workers use {name}={theirs}, not {here}; "
+                            "restart them to change it."
+                        )
+        await asyncio.sleep(_CHECK_S)
 
 
 async def _await_first_try_at_webhooks(client: AsyncClient, job_id: str) -> None:

@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
+from typing import Any
 
-from crawler.cli.running import exit_code
-from crawler.cli.views import console, jobs
+from crawler.cli.views import console, jobs, preview
 from crawler.cli.views.progress import progress_display
 from crawler.client.asynchronous import AsyncClient
 from crawler.errors import ServiceUnavailableError
@@ -30,6 +31,14 @@ async def warn_if_unattended(client: AsyncClient, as_json: bool) -> None:
                 console.note(warning)
 
 
+async def dry_run(client: AsyncClient, request: dict[str, Any], as_json: bool) -> int:
+    found = await client.preview(request)
+    console.result(found, as_json, preview.listing(found))
+    if not found.failures:
+        return 0
+    return 3 if found.videos or found.searches else 1
+
+
 async def follow(client: AsyncClient, job_ids: list[str]) -> int:
     """Show progress until every tree has finished, and return the exit code."""
     finished: list[Progress] = []
@@ -41,7 +50,7 @@ async def follow(client: AsyncClient, job_ids: list[str]) -> int:
                 show(progress.model_copy(update={"extraction": so_far or progress.extraction}))
             finished.append(progress)
             earlier = so_far or earlier
-    return exit_code(finished)
+    return _exit_code(finished)
 
 
 async def follow_or_detach(client: AsyncClient, job_ids: list[str]) -> int:
@@ -57,12 +66,31 @@ async def follow_or_detach(client: AsyncClient, job_ids: list[str]) -> int:
     return code
 
 
+async def see_all_through(
+    client: AsyncClient, job_ids: list[str], *, whole: bool, as_json: bool
+) -> int:
+    code = await follow_or_detach(client, job_ids)
+    finished = [await client.job(job_id, whole=whole) for job_id in job_ids]
+    console.result(finished, as_json, jobs.outcome(finished))
+    return code
+
+
 async def see_through(client: AsyncClient, job_id: str, *, whole: bool, as_json: bool) -> int:
     """Follow one job, print its outcome, and return the exit code."""
     code = await follow_or_detach(client, [job_id])
     job = await client.job(job_id, whole=whole)
     console.result(job, as_json, jobs.outcome([job]))
     return code
+
+
+def _exit_code(trees: Sequence[Progress]) -> int:
+    """0 done; 1 the root did not complete, or every extraction failed; 3 any other failure."""
+    extractions = sum(tree.extraction.total for tree in trees)
+    failed_extractions = sum(tree.extraction.failed for tree in trees)
+    if all(tree.status != "completed" for tree in trees) or 0 < extractions == failed_extractions:
+        return 1
+    failed = failed_extractions or any(p.failed for tree in trees for p in tree.platforms)
+    return 3 if failed or any(tree.tree_status != "completed" for tree in trees) else 0
 
 
 def _added(earlier: ExtractProgress, current: ExtractProgress) -> ExtractProgress:

@@ -1,4 +1,4 @@
-"""The table of collections."""
+"""Collections, and the videos that a picture came from."""
 
 from rich.filesize import decimal
 from rich.text import Text
@@ -6,10 +6,11 @@ from rich.text import Text
 from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.client import wording
-from crawler.models.catalog import CollectionList
+from crawler.models.catalog import CollectionList, MatchList
+from crawler.util.text import printable
 
 
-def listing(found: CollectionList) -> Lines:
+def collections(found: CollectionList) -> Lines:
     if not found.collections:
         yield "No collections yet. Start one: framecrawl run QUERY --collection NAME"
         return
@@ -26,3 +27,19 @@ def listing(found: CollectionList) -> Lines:
     yield table
     if not all(collection.video_bytes for collection in found.collections):
         yield Text("VIDEO SIZE leaves out your own files, and videos that were pruned.", "dim")
+
+
+def sources(found: MatchList) -> Lines:
+    if not found.matches:
+        yield "No extracted video shows this picture. A cropped or mirrored one is not recognized."
+        return
+    table = words.table(">LIKENESS", ">AT", "~TITLE", "WHERE")
+    for match in found.matches:
+        minutes, tenths = divmod(round(match.time_s * 10), 600)
+        table.add_row(
+            f"{match.likeness:.2f}",
+            f"{minutes}:{tenths / 10:04.1f}",
+            words.clipped(printable(match.title or "-")),
+            printable(match.url or f"{match.platform}:{match.video_id}"),
+        )
+    yield table

@@ -1,0 +1,109 @@
+"""Commands that read what is held."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from crawler.cli import flows, views
+from crawler.cli.options import Client, Json
+
+
+def _filter(text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(
+        *names, help=text, metavar=metavar, show_default=False, rich_help_panel="Which stills"
+    )
+
+
+@dataclass(kw_only=True)
+class FilterOptions:
+    """The flags for `StillFilters`."""
+
+    collection: Annotated[str | None, _filter("Those of a collection.", metavar="NAME")] = None
+    job_id: Annotated[str | None, _filter("Or of a job's tree.", "--job", metavar="ID")] = None
+    licenses: Annotated[
+        list[str] | None, _filter("Such as CC-BY; repeatable.", "--license", metavar="SPDX")
+    ] = None
+    min_side: Annotated[int, _filter("The least width and height.", metavar="PIXELS")] = 0
+    min_sharpness: Annotated[float, _filter("The least sharpness score.", metavar="N")] = 0
+    no_text_cards: Annotated[
+        bool, _filter("Leave out titles, logos and blanks.", "--no-text-cards")
+    ] = False
+
+    def fields(self) -> dict[str, Any]:
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        return {"text_cards": not given.pop("no_text_cards"), **given}
+
+
+Filters = Annotated[dict[str, Any], FilterOptions]
+
+
+async def collections(client: Client, as_json: Json = False) -> None:
+    """List the names that videos are filed under, with counts and sizes.
+
+    Example: framecrawl collections
+    """
+    found = await client.collections()
+    views.console.result(found, as_json, views.catalog.collections(found))
+
+
+async def similar(
+    client: Client,
+    image: Annotated[
+        Path, typer.Argument(metavar="IMAGE", help="A JPEG, PNG or WebP.", show_default=False)
+    ],
+    limit: Annotated[int, typer.Option(metavar="N", help="At most this many videos.")] = 20,
+    as_json: Json = False,
+) -> None:
+    """Copy detection: find the videos and moments that a picture came from.
+
+    It recognizes a whole frame, also resized, letterboxed or watermarked. It does not find objects.
+
+    Example: framecrawl similar screenshot.png
+    """
+    found = await client.similar(image, limit=limit)
+    views.console.result(found, as_json, views.catalog.sources(found))
+
+
+async def export(
+    client: Client,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    filters: Filters,
+    kind: Annotated[
+        Literal["imagefolder", "webdataset", "parquet", "csv", "jsonl"],
+        typer.Option(
+            "--format", metavar="FORMAT", help="imagefolder, webdataset, parquet, csv or jsonl."
+        ),
+    ] = "imagefolder",
+    splits: Annotated[
+        str | None,
+        typer.Option(metavar="SHARES", help="80/20 for train and test; 80/10/10 with validation."),
+    ] = None,
+    keep_duplicates: Annotated[
+        bool, _filter("Keep every copy of a picture.", "--keep-duplicates")
+    ] = False,
+    since_last: Annotated[
+        bool, _filter("Only pictures that no earlier export had.", "--since-last")
+    ] = False,
+    as_json: Json = False,
+) -> int:
+    """Write stills as a dataset, with the source and licence of each.
+
+    Example: framecrawl export --collection espresso --splits 80/20 --out espresso-1
+    """
+    job = await client.job(filters["job_id"]) if "job_id" in filters and not as_json else None
+    with views.export.progress() as on_progress:
+        result = await client.export(
+            out,
+            format=kind,
+            splits=splits,
+            keep_duplicates=keep_duplicates,
+            since_last=since_last,
+            on_progress=on_progress,
+            **filters,
+        )
+    views.console.result(result, as_json, views.export.outcome(result, job))
+    if not (result.out or result.left_out):
+        await flows.waiting.warn_if_unattended(client, as_json)
+    return 3 if result.missing else 0

@@ -1,0 +1,65 @@
+"""`demo`: the real pipeline, against sample sites on this machine."""
+
+import os
+import shlex
+from typing import Any
+
+from crawler.cli.flows.one_shot import run_to_the_end
+from crawler.cli.flows.running import with_client
+from crawler.cli.flows.serving import stay_up
+from crawler.cli.flows.waiting import follow
+from crawler.cli.views import console, jobs, lineage
+from crawler.client.asynchronous import AsyncClient
+from crawler.local.demo import serve_demo_sites
+from crawler.settings import load_settings
+from crawler.storage.folders import make_data_dir
+
+
+def run(*, serve: bool, host: str, port: int | None, as_json: bool) -> int:
+    folder = make_data_dir(make_data_dir(load_settings().data_dir) / "demo")
+    os.environ["no_proxy"] = "127.0.0.1"
+    console.note("Serving a searchable video site and a feed on this machine…")
+    with serve_demo_sites(folder / "sites") as sites:
+        own_data: dict[str, Any] = dict.fromkeys(
+            ["database_url", "redis_url", "video_dir", "storage_url"]
+        )
+        settings = load_settings(
+            **own_data,
+            data_dir=folder,
+            peertube_url=sites.peertube_url,
+            allow_private_hosts="127.0.0.1",
+            crawl_proxy=None,
+            crawl_delay_min_s=0.1,
+            crawl_delay_max_s=0.3,
+        )
+        request = {
+            "platforms": ["peertube"],
+            "queries": [sites.query],
+            "urls": [sites.feed_url],
+            "recency_days": 30,
+        }
+
+        async def show(client: AsyncClient, job_id: str) -> None:
+            job = await client.job(job_id)
+            console.result(job, as_json, lineage.tree(job), "", jobs.totals([job]))
+
+        async def once(client: AsyncClient) -> int:
+            (job_id,), code = await run_to_the_end(client, request, None)
+            await show(client, job_id)
+            return code
+
+        async def as_first_job(client: AsyncClient) -> None:
+            job_id = (await client.submit(request)).job_id
+            await follow(client, [job_id])
+            await show(client, job_id)
+            console.note(f'For a new job, search PeerTube for "{sites.query}", or give the feed:')
+            console.note(sites.feed_url)
+
+        if serve:
+            with_client(lambda c: stay_up(c, None, host, port, as_first_job), settings)
+        code = 0 if serve else with_client(once, settings)
+    console.note(
+        f"The demo keeps its own data. Explore it: DATA_DIR={shlex.quote(str(folder))} "
+        "framecrawl jobs"
+    )
+    return code
