@@ -17,7 +17,7 @@ from crawler.jobs.context import Resources
 from crawler.jobs.dispatch import Dispatcher
 from crawler.jobs.kinds import Kind
 from crawler.jobs.turns import Turn
-from crawler.local.services import Services, open_services
+from crawler.local.services import Services, revive_services
 from crawler.settings import Settings
 from crawler.util.concurrency import carry_on_after_cancel
 from crawler.util.logs.events import configure_logging, log
@@ -139,8 +139,7 @@ class Worker:
             await asyncio.sleep(_BEAT_S)
 
     def _revive_embedded_services(self) -> None:
-        """Joining them restarts their supervisor if it was killed."""
         try:
-            open_services(self._resources.settings).close()
+            revive_services(self._resources.settings)
         except FramecrawlError as error:
             log.warning("service.unreachable", error=str(error))

@@ -7,10 +7,10 @@ import asyncio
 import logging
 import os
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from crawler.catalog import browsing
 from crawler.catalog.housekeeping.prune import deleting, prune
@@ -20,27 +20,26 @@ from crawler.db.catalog.still_query import StillFilters, StillQuery
 from crawler.db.paging import checked_limit
 from crawler.db.queue import jobs, retries
 from crawler.errors import InvalidInputError, ServiceUnavailableError
-from crawler.jobs import monitoring, reopening, submitting, watchlist
+from crawler.jobs import monitoring, submitting, watches
 from crawler.jobs.reading import JobReader
 from crawler.models.catalog import (
     Collection,
     CollectionList,
+    Export,
+    ExportFormat,
     Frame,
     FrameList,
     MatchList,
     VideoDetail,
     VideoList,
 )
-from crawler.models.exports import Export, ExportFormat
 from crawler.models.housekeeping import BlockList, Forgotten, Pruned
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.periods import period_s
 from crawler.models.plans import plan_crawl
-from crawler.models.preview import Preview
 from crawler.models.requests import JobRequest
-from crawler.models.results import Job, JobList, JobStatus, Submission
+from crawler.models.results import Job, JobList, JobStatus, Preview, Submission, Watch, WatchList
 from crawler.models.status import Check, Progress, Status
-from crawler.models.watches import Watch, WatchList
 from crawler.settings import Settings, load_settings
 from crawler.storage.user_files import require_readable
 from crawler.util.text import one_line
@@ -49,7 +48,7 @@ _POLL_S = 0.2
 _log = logging.getLogger("framecrawl")
 
 
-class AsyncClient:
+class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
     """Submits and inspects jobs. It runs no workers.
 
     It connects on first use, starting the embedded services where no URLs are set. Use it with
@@ -60,9 +59,6 @@ class AsyncClient:
         self.settings = settings or load_settings()
         self.connections = Connections(self.settings)
         self._database, self._storage = self.connections.database, self.connections.storage
-
-    async def __aenter__(self) -> Self:
-        return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
@@ -184,7 +180,7 @@ class AsyncClient:
 
     async def retry(self, job_id: str, *, error_type: str | None = None) -> Job:
         """Reopen what failed or was cancelled in a job's tree, or only one type of failure."""
-        reopened = await reopening.reopen(await self._database(), job_id, error_type)
+        reopened = await submitting.reopen(await self._database(), job_id, error_type)
         if not reopened:
             _log.warning("Nothing in this job is left to retry.")
         await self.connections.wake(reopened)
@@ -194,7 +190,7 @@ class AsyncClient:
         """Reopen every failure of one type, in all jobs, and return the jobs that will run."""
         db, submissions = await self._database(), []
         for job_id in await retries.roots_with(db, one_line(error_type)):
-            await self.connections.wake(reopened := await reopening.reopen(db, job_id, error_type))
+            await self.connections.wake(reopened := await submitting.reopen(db, job_id, error_type))
             submissions += [
                 Submission(job_id=job.job_id, job_type=job.job_type, status="pending")
                 for job in reopened
@@ -320,29 +316,29 @@ class AsyncClient:
         """Crawl now, and again after each period. Adding the same watch again changes nothing."""
         every_s, parsed = period_s(every), submitting.parsed_with_warnings(request)
         db = await self._database()
-        watch, wake_ups = await watchlist.add(db, self.settings, name, parsed, every_s)
+        watch, wake_ups = await watches.add(db, self.settings, name, parsed, every_s)
         await self.connections.wake(wake_ups)
         return watch
 
     async def watches(self) -> WatchList:
         """Every watch, by name, with its latest firing."""
         async with (await self._database()).snapshot() as sql:
-            return WatchList(watches=await watchlist.read(sql))
+            return WatchList(watches=await watches.read(sql))
 
     async def run_watch(self, name: str) -> Submission:
         """Fire now, leaving the schedule alone. If a firing is unfinished, return that one."""
-        submission, wake_ups = await watchlist.fire_now(await self._database(), name)
+        submission, wake_ups = await watches.fire_now(await self._database(), name)
         await self.connections.wake(wake_ups)
         return submission
 
     async def pause_watch(self, name: str) -> Watch:
         """Stop firing. A firing that is under way goes on."""
-        return await watchlist.set_paused(await self._database(), name, paused=True)
+        return await watches.set_paused(await self._database(), name, paused=True)
 
     async def resume_watch(self, name: str) -> Watch:
         """Fire on schedule again, and once at the start if a firing was missed."""
-        return await watchlist.set_paused(await self._database(), name, paused=False)
+        return await watches.set_paused(await self._database(), name, paused=False)
 
     async def remove_watch(self, name: str) -> Watch:
         """Delete a watch, and return it. Its jobs and its collection stay."""
-        return await watchlist.remove(await self._database(), name)
+        return await watches.remove(await self._database(), name)

@@ -4,7 +4,8 @@ import asyncio
 import functools
 import threading
 from collections.abc import Callable, Coroutine, Iterator
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from contextlib import AbstractContextManager
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from crawler.client.asynchronous import AsyncClient
 from crawler.models.status import Progress
@@ -24,7 +25,7 @@ def _blocking(
     return call
 
 
-class Client:
+class Client(AbstractContextManager["Client"]):
     """The methods of `AsyncClient`, blocking. It is safe in threads and inside a running loop."""
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -33,9 +34,6 @@ class Client:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

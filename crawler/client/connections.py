@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
+from functools import partial
 from typing import TYPE_CHECKING
 
 from crawler.db.catalog import mounts
@@ -11,7 +12,7 @@ from crawler.db.connection import Database
 from crawler.db.migrate import migrate
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ServiceUnavailableError
-from crawler.local.services import open_services
+from crawler.local.services import open_services, revive_services
 from crawler.settings import Settings
 from crawler.storage.layout import Storage
 
@@ -54,17 +55,14 @@ class Connections:
                     )
                     opened.push_async_callback(asyncio.to_thread, services.close)
                     self.migrated = await migrate(services.database_url)
-                    db = Database(services.database_url, on_silence=self._revive_services)
+                    revive = partial(asyncio.to_thread, revive_services, self.settings)
+                    db = Database(services.database_url, on_silence=revive)
                     await db.open()
                     opened.push_async_callback(db.close)
                     await mounts.recognise(db, self.storage)
                     self._db, self.redis_url = db, services.redis_url
                     self._cleanup = opened.pop_all()
             return self._db
-
-    async def _revive_services(self) -> None:
-        """Joining the embedded services restarts their supervisor if it was killed."""
-        await asyncio.to_thread(lambda: open_services(self.settings).close())
 
     def queue(self) -> "Dispatcher":
         if self._dispatcher is None:

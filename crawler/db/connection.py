@@ -5,7 +5,7 @@ import select
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import psycopg
 from psycopg.rows import DictRow, dict_row
@@ -17,6 +17,7 @@ from crawler.db.failures import failures_named
 from crawler.errors import ServiceUnavailableError, StatementFailedError
 from crawler.util.concurrency import keeping_cancellation
 
+T = TypeVar("T")
 Row = dict[str, Any]
 Connection = psycopg.AsyncConnection[DictRow]
 
@@ -51,6 +52,21 @@ class Sql(Protocol):
         """The first column of the first row, or None when there is no row."""
         row = await self.one(statement, **values)
         return next(iter(row.values())) if row else None
+
+    async def column(self, statement: str, /, **values: Any) -> list[Any]:
+        return [next(iter(row.values())) for row in await self.all(statement, **values)]
+
+    async def any(self, statement: str, /, **values: Any) -> bool:
+        """Whether the statement gives a row."""
+        return bool(await self.all(statement, **values))
+
+    async def into(self, make: Callable[..., T], statement: str, /, **values: Any) -> list[T]:
+        return [make(**row) for row in await self.all(statement, **values)]
+
+    async def row(self, statement: str, /, **values: Any) -> Row:
+        """Of a statement that always gives exactly one."""
+        (row,) = await self.all(statement, **values)
+        return row
 
     async def run(self, statement: str, /, **values: Any) -> None:
         await self.all(statement, **values)

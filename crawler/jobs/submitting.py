@@ -1,4 +1,4 @@
-"""Turns requests into job rows. Each function returns the wake-ups to send after its commit."""
+"""Makes and reopens job rows. Each function returns the wake-ups to send after its commit."""
 
 import logging
 import os
@@ -11,7 +11,7 @@ from crawler.catalog import own_files
 from crawler.db.catalog import collections, videos
 from crawler.db.connection import Database, Row, Sql
 from crawler.db.crawls import items
-from crawler.db.queue import jobs, webhooks
+from crawler.db.queue import jobs, retries, webhooks
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ConflictError, InvalidInputError, NotFoundError
 from crawler.models.plans import CrawlPlan, ExtractPlan, crawl_label, plan_crawl, stored_type
@@ -164,3 +164,19 @@ async def _add_children(
         )
     children.sort(key=lambda child: child["job_id"] != request.job_id)
     return [Submission(created=child["job_id"] in new, **child) for child in children], wake_ups
+
+
+async def reopen(db: Database, job_id: str, error_type: str | None) -> list[WakeUp]:
+    only = error_type and one_line(error_type)
+    async with db.transaction() as tx:
+        job = await jobs.get(tx, job_id, lock=True)
+        job_ids = await retries.unsuccessful_in_tree(tx, job_id, only)
+        # Asking for one type of failure is no reason to resume what a user cancelled.
+        may_resume = ("completed", "failed") if only else ("completed", "failed", "cancelled")
+        if only == "all_platforms_failed" and job_id in job_ids:
+            only = None  # it sums up failures of other types
+        if job["status"] in may_resume and await retries.reopen_failures(tx, job_id, only):
+            job_ids.append(job_id)
+        if reopened := await jobs.reopen(tx, job_ids):
+            await webhooks.expect_again(tx, job["root_id"])
+        return reopened

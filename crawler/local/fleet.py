@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from crawler.errors import InvalidInputError, ServiceUnavailableError
-from crawler.local.services import open_services
+from crawler.local.services import revive_services
 from crawler.settings import Settings
 from crawler.storage.folders import make_folder
 from crawler.storage.layout import Storage
@@ -107,8 +107,7 @@ class Fleet:
                 self._replace_the_dead()
                 if time.monotonic() - revived_at > _REVIVE_SERVICES_S:
                     revived_at = time.monotonic()
-                    # Joining the embedded services restarts their supervisor if it was killed.
-                    await asyncio.to_thread(lambda: open_services(self._settings).close())
+                    await asyncio.to_thread(revive_services, self._settings)
             except (OSError, ServiceUnavailableError, InvalidInputError) as error:
                 self._notify(str(error))
 

@@ -1,11 +1,14 @@
 """The videos and stills that are held, whichever jobs brought them."""
 
 from datetime import datetime
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from crawler.models.keyframes import Shot
 from crawler.models.results import ShownUrl, StoredKeyframe, VideoFacts
+
+ExportFormat = Literal["imagefolder", "webdataset", "parquet", "csv", "jsonl"]
 
 
 class Sighting(BaseModel):
@@ -82,3 +85,18 @@ class Match(BaseModel):
 
 class MatchList(BaseModel):
     matches: list[Match]
+
+
+class Export(BaseModel):
+    out: str | None = Field(default=None, description="Null when there was nothing to write")
+    format: ExportFormat
+    keyframe_count: int = 0
+    videos: int = 0
+    splits: dict[str, int] = Field(default={}, description="Stills on each side")
+    left_out: dict[str, int] = Field(
+        default={}, description="Stills, by the first reason that applied"
+    )
+    missing: list[str] = Field(default=[], description="The first 100 stills whose files are gone")
+    license_conflicts: int = Field(
+        default=0, description="Stills written whose copies state another licence"
+    )

@@ -1,7 +1,7 @@
 """Jobs and their results, as the commands print them and the clients return them."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
@@ -147,3 +147,55 @@ class Job(JobOverview):
 class JobList(BaseModel):
     jobs: list[JobOverview]
     next: dict[str, str] = {}
+
+
+class Watch(BaseModel):
+    name: str
+    label: str
+    collection: str
+    every_s: int
+    paused: bool
+    next_run_at: datetime | None = Field(description="Null while it is paused")
+    created_at: datetime
+    request: dict[str, Any] = Field(description="What it submits, without defaults or secrets")
+    webhook_host: str | None
+    last_job: JobOverview | None
+    created: bool = Field(default=False, exclude=True, description="True when just added")
+
+
+class WatchList(BaseModel):
+    watches: list[Watch]
+
+
+class ListedVideo(BaseModel):
+    """As far as its listing tells; the video's own page may still rule it out."""
+
+    platform: str
+    video_id: str
+    title: str | None
+    url: ShownUrl
+    duration_s: float | None
+    published_at: datetime | None
+    creator: str | None
+    license: str
+    view_count: int | None
+    queries: list[str] = []
+    found_in: list[ShownUrl] = []
+    new: bool = Field(description="False when it is held, and would not be downloaded again")
+    unchecked: list[str] = Field(
+        default=[], description="Fields that a filter needs, and that only its page or file gives"
+    )
+
+
+class ListingFailure(BaseModel):
+    platform: str
+    url: ShownUrl | None
+    query: str | None
+    error_type: str
+    message: str
+
+
+class Preview(BaseModel):
+    videos: list[ListedVideo]
+    searches: list[Search]
+    failures: list[ListingFailure]

@@ -17,6 +17,7 @@ from yt_dlp.globals import all_plugins_loaded
 from yt_dlp.networking import common
 from yt_dlp.networking._curlcffi import CurlCFFIRH
 from yt_dlp.utils import ExtractorError, traverse_obj
+from yt_dlp.utils._jsruntime import DenoJsRuntime
 from yt_dlp.utils.networking import select_proxy
 
 from crawler.platforms.refusals import needs_credentials, site_error, throttled
@@ -47,6 +48,11 @@ def site_extractor_knows(url: str) -> bool:
 def url_groups(extractor: Any, url: str) -> dict[str, str | None]:
     """What the extractor's pattern captures by name."""
     return dict(extractor._match_valid_url(url).groupdict())
+
+
+def deno_info() -> Any:
+    """Its `version`, and whether that is `supported`; None if Deno does not run."""
+    return DenoJsRuntime().info
 
 
 def keep_plugins_out() -> None:

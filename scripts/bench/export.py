@@ -23,7 +23,7 @@ import usage
 
 from crawler import Client
 from crawler.local.services import open_services
-from crawler.models.exports import ExportFormat
+from crawler.models.catalog import ExportFormat
 from crawler.settings import load_settings
 
 MOST_RATIO = 1.25

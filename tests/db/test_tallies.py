@@ -12,6 +12,7 @@ from crawler.db.connection import Database
 from crawler.db.crawls import items, platform_runs
 from crawler.db.queue import jobs, workers
 from crawler.db.views import reports
+from crawler.jobs.kinds import KINDS
 from crawler.models.plans import ExtractPlan
 from crawler.models.requests import JobRequest
 from scripts.bench import history
@@ -52,7 +53,8 @@ def past(database_url):
 
 
 async def every_job(db, **filters):
-    everything = {"status": None, "job_type": None, "roots_only": False, "before": None}
+    everything = {"status": None, "roots_only": False, "before": None}
+    everything["job_types"] = [kind] if (kind := filters.pop("job_type", None)) else list(KINDS)
     return await reports.newest_jobs(db, **everything | {"limit": None} | filters)
 
 

@@ -3,7 +3,7 @@
 from html import escape
 
 from crawler import Settings
-from crawler.db.catalog.aliases import aliases_of
+from crawler.db.catalog.blocks import aliases_of
 from crawler.models.candidates import Candidate
 from crawler.platforms.registry import SITES, Registry
 from tests.support.site import Reply

@@ -12,6 +12,7 @@ import pytest
 import crawler
 import workers
 from crawler import platforms
+from crawler.db.catalog.still_query import StillFilters
 from tests.release.commands import COMMANDS, named_by, parse
 from tests.support.site import Reply
 from tests.support.stack import eventually
@@ -103,7 +104,9 @@ def test_the_platform_example_runs(tmp_path):
 def test_the_clients_have_the_methods_and_keywords_shown(client):
     for call in names("requests", "Method"):
         method = getattr(getattr(crawler, client), call.partition("(")[0])
-        assert set(re.findall(r"(\w+)=", call)) <= set(inspect.signature(method).parameters), call
+        taken = set(inspect.signature(method).parameters)
+        taken |= set(StillFilters.model_fields) if "filters" in taken else set()
+        assert set(re.findall(r"(\w+)=", call)) <= taken, call
 
 
 def test_the_classes_named_are_public():

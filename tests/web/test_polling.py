@@ -74,14 +74,14 @@ async def test_each_part_of_a_jobs_progress_reaches_its_streams(client, poller, 
 
 
 async def test_polling_outlasts_an_outage_and_stops_with_the_last_stream(client, monkeypatch):
-    job, poller, marks = await new_job(client), polling.Poller(client), polling.changes.marks
+    job, poller, marks = await new_job(client), polling.Poller(client), polling.board.marks
 
     async def fail_once(_db, _job_ids):
-        monkeypatch.setattr(polling.changes, "marks", marks)
+        monkeypatch.setattr(polling.board, "marks", marks)
         raise polling.FramecrawlError("The database is down.")
 
     monkeypatch.setattr(polling, "_POLL_S", 0)
-    monkeypatch.setattr(polling.changes, "marks", fail_once)
+    monkeypatch.setattr(polling.board, "marks", fail_once)
     await client.cancel(job.job_id)
     with poller.following(job) as follower:
         await follower.woken.wait()

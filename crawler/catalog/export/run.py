@@ -25,7 +25,7 @@ from crawler.db.catalog.exports import Scope
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Database, Row, Session
 from crawler.errors import InvalidInputError
-from crawler.models.exports import Export, ExportFormat
+from crawler.models.catalog import Export, ExportFormat
 from crawler.storage.store import Store
 from crawler.util.concurrency import in_stoppable_thread
 from crawler.util.text import one_line
@@ -46,7 +46,7 @@ class Copier:
         self.written: Counter[str | None] = Counter()
 
     def copy(self, stills: list[Row], stop: threading.Event) -> list[Row]:
-        """Return the stills whose stills are gone."""
+        """Return the stills whose files are gone."""
         missing = []
         with self._busy:
             for still, image in read_stills(self._store, stills, stop):
@@ -81,15 +81,7 @@ class Exporter:
             raise InvalidInputError(f"There is no such format; choose from {', '.join(formats)}.")
         self._sides = {} if self.splits is None else parse_split(self.splits)
         self._scope = _scope_of(self.filters)
-        self._result = Export(
-            out=None,
-            format=self.kind,
-            keyframe_count=0,
-            videos=0,
-            splits={},
-            left_out={},
-            missing=[],
-        )
+        self._result = Export(format=self.kind)
 
     async def run(self, db: Database, out: str | os.PathLike[str]) -> Export:
         await browsing.check(db, self.filters)

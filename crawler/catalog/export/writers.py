@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from crawler.catalog.export.columns import COLUMNS, Record
 from crawler.errors import missing_extra
-from crawler.models.exports import ExportFormat
+from crawler.models.catalog import ExportFormat
 
 SHARD_BYTES = 500 * 10**6
 SHARD_FRAMES = 5000

@@ -99,5 +99,5 @@ async def doctor(
     query = " ".join(target for target in targets or [] if target not in urls) or None
     found = await client.doctor(live=live, platforms=platforms or [], query=query, urls=urls)
     healthy = all(check.status != "failed" for check in found)
-    views.console.result({"healthy": healthy, "checks": found}, as_json, views.checks.report(found))
+    views.console.result({"healthy": healthy, "checks": found}, as_json, views.status.report(found))
     return 0 if healthy else 1

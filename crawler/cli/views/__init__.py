@@ -7,7 +7,6 @@ from crawler.cli import imported_on_first_use
 if TYPE_CHECKING:
     from . import (  # noqa: F401
         catalog,
-        checks,
         console,
         export,
         housekeeping,

@@ -7,7 +7,7 @@ from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.client import wording
 from crawler.models.catalog import CollectionList, MatchList
-from crawler.util.text import printable
+from crawler.util.text import clock, printable
 
 
 def collections(found: CollectionList) -> Lines:
@@ -35,10 +35,9 @@ def sources(found: MatchList) -> Lines:
         return
     table = words.table(">LIKENESS", ">AT", "~TITLE", "WHERE")
     for match in found.matches:
-        minutes, tenths = divmod(round(match.time_s * 10), 600)
         table.add_row(
             f"{match.likeness:.2f}",
-            f"{minutes}:{tenths / 10:04.1f}",
+            clock(match.time_s, 1),
             words.clipped(printable(match.title or "-")),
             printable(match.url or f"{match.platform}:{match.video_id}"),
         )

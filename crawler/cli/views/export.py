@@ -10,7 +10,7 @@ from rich.text import Text
 from crawler.cli.views import console, words
 from crawler.cli.views.console import Lines
 from crawler.cli.views.jobs import hint
-from crawler.models.exports import Export
+from crawler.models.catalog import Export
 from crawler.models.results import UNFINISHED, Job
 from crawler.util.text import plural, printable
 

@@ -10,13 +10,13 @@ from rich.text import Text
 from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.client import wording
-from crawler.models.preview import ListingFailure
 from crawler.models.results import (
     UNFINISHED,
     Failure,
     Job,
     JobList,
     JobOverview,
+    ListingFailure,
     Search,
     Submission,
 )

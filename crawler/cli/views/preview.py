@@ -6,7 +6,7 @@ from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.cli.views.jobs import failure_line, shortfall_line
 from crawler.client import wording
-from crawler.models.preview import ListedVideo, Preview
+from crawler.models.results import ListedVideo, Preview
 from crawler.util.text import plural
 
 _FIELDS = {"license": "licence", "published_at": "date", "duration_s": "length"}

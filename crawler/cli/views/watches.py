@@ -7,8 +7,7 @@ from crawler.cli.views.console import Lines
 from crawler.cli.views.jobs import hint, tree_state
 from crawler.client import wording
 from crawler.models.periods import spelled
-from crawler.models.results import Submission
-from crawler.models.watches import Watch
+from crawler.models.results import Submission, Watch
 from crawler.util.text import plural
 
 

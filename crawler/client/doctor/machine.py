@@ -7,8 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from crawler.errors import FramecrawlError
-from crawler.platforms.ytdlp_private import DenoJsRuntime
 from crawler.models.status import Check
+from crawler.platforms.ytdlp_private import deno_info
 from crawler.settings import Settings
 from crawler.storage.layout import Storage
 from crawler.storage.store import Store
@@ -72,7 +72,7 @@ def _upgrade_command() -> str:
 
 
 def javascript_runtime() -> Check:
-    deno = DenoJsRuntime().info
+    deno = deno_info()
     if deno and deno.supported:
         return Check(name="JavaScript", status="ok", detail=f"Deno {deno.version}")
     return Check(

@@ -1,6 +1,5 @@
 """The videos and creators that have been forgotten, and may not return."""
 
-from crawler.db.catalog.aliases import aliases_of
 from crawler.db.connection import Sql, Transaction
 from crawler.errors import PermanentError
 from crawler.models.candidates import Candidate, first_id
@@ -15,6 +14,7 @@ _GATE = "hashtext('framecrawl blocks')"
 HAS_ALIAS = """
     (platform, video_id) IN (SELECT * FROM unnest(%(platforms)s::text[], %(video_ids)s::text[]))
 """
+_LINKING = ("feed", "web")  # these call a site's video SITE-ID
 
 
 class ForgottenError(PermanentError):
@@ -72,7 +72,7 @@ async def _any_match(sql: Sql, platform: str, video_id: str, video: Candidate | 
     if row is None or row["blocked"]:
         return row is not None
     named = [(row["creator"], row["host"]), *([(video.creator, video.host)] if video else [])]
-    by_creator = await sql.one(
+    return await sql.any(
         """
         SELECT 1 FROM unnest(%(names)s::text[], %(hosts)s::text[]) AS named (name, place), blocks
          WHERE platform = %(platform)s AND video_id IS NULL
@@ -82,13 +82,12 @@ async def _any_match(sql: Sql, platform: str, video_id: str, video: Candidate | 
         names=[name and folded(name) for name, _ in named],
         hosts=[host for _, host in named],
     )
-    return by_creator is not None
 
 
 async def add(tx: Transaction, block: Block, address: str | None) -> Block:
     await tx.run(f"SELECT pg_advisory_xact_lock({_GATE})")
     key = "video_id)" if block.video_id else "creator, coalesce(host, '')) WHERE video_id IS NULL"
-    (row,) = await tx.all(
+    row = await tx.row(
         f"""
         INSERT INTO blocks (platform, video_id, creator, host, address)
         VALUES (%(platform)s, %(video_id)s, %(creator)s, %(host)s, %(address)s)
@@ -119,10 +118,10 @@ async def add_videos_of(tx: Transaction, creator: Block, video_refs: list[int]) 
 
 
 async def listed(sql: Sql) -> list[Block]:
-    rows = await sql.all(
-        "SELECT * FROM blocks WHERE video_id IS NULL OR creator IS NULL ORDER BY created_at DESC"
+    return await sql.into(
+        Block,
+        "SELECT * FROM blocks WHERE video_id IS NULL OR creator IS NULL ORDER BY created_at DESC",
     )
-    return [Block(**row) for row in rows]
 
 
 async def creators(sql: Sql, platform: str) -> list[tuple[str, str | None]]:
@@ -153,3 +152,10 @@ async def lift(sql: Sql, block: Block) -> list[Block]:
         **dict(block),
     )
     return [Block(**row) for row in rows if not (row["video_id"] and row["creator"])]
+
+
+def aliases_of(platform: str, video_id: str) -> tuple[list[str], list[str]]:
+    """Platforms, and the video's id on each."""
+    linked_id = video_id if platform in _LINKING else f"{platform}-{video_id}"
+    site, _, own_id = linked_id.partition("-")
+    return [platform, site, *_LINKING], [video_id, own_id, linked_id, linked_id]

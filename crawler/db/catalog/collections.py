@@ -36,8 +36,7 @@ async def require(sql: Sql, name: str) -> None:
 
 
 async def names(sql: Sql) -> list[str]:
-    rows = await sql.all("SELECT DISTINCT collection FROM collection_videos ORDER BY 1")
-    return [row["collection"] for row in rows]
+    return await sql.column("SELECT DISTINCT collection FROM collection_videos ORDER BY 1")
 
 
 async def totals(sql: Sql) -> list[Row]:

@@ -135,14 +135,13 @@ async def footage(sql: Sql, extraction_id: int) -> Row | None:
 
 async def siblings(sql: Sql, extraction_id: int) -> list[int]:
     """The other extractions of the same video."""
-    rows = await sql.all(
+    return await sql.column(
         """
         SELECT other.id FROM extractions own JOIN extractions other USING (video_ref)
          WHERE own.id = %(id)s AND other.id <> own.id
         """,
         id=extraction_id,
     )
-    return [row["id"] for row in rows]
 
 
 async def join_videos(db: Database, first_ref: int, second_ref: int) -> None:

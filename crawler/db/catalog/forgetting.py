@@ -1,8 +1,7 @@
 """Finds and deletes every trace of some videos."""
 
 from crawler.db.catalog import pending_files
-from crawler.db.catalog.aliases import aliases_of
-from crawler.db.catalog.blocks import FORGOTTEN, HAS_ALIAS, folded
+from crawler.db.catalog.blocks import FORGOTTEN, HAS_ALIAS, aliases_of, folded
 from crawler.db.connection import Row, Sql, Transaction
 from crawler.models.candidates import Candidate
 from crawler.models.housekeeping import Block
@@ -79,7 +78,7 @@ async def remaining_copies(sql: Sql, refs: list[int]) -> list[Row]:
 
 async def belongings(sql: Sql, refs: list[int]) -> Row:
     """The paths on each store, and how many keyframes and jobs."""
-    (row,) = await sql.all(
+    return await sql.row(
         """
         SELECT array(SELECT path FROM videos WHERE id = ANY(%(refs)s) AND path IS NOT NULL)
                AS videos,
@@ -90,7 +89,6 @@ async def belongings(sql: Sql, refs: list[int]) -> Row:
         """,
         refs=refs,
     )
-    return row
 
 
 async def erase(tx: Transaction, refs: list[int]) -> Row:

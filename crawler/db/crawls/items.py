@@ -63,14 +63,14 @@ async def matches(sql: Sql, source_id: int) -> list[Row]:
 
 
 async def get(sql: Sql, item_id: int) -> Item:
-    (row,) = await sql.all(
+    row = await sql.row(
         "SELECT id, state, skip_reason, candidate FROM crawl_items WHERE id = %(id)s", id=item_id
     )
     return Item(candidate=Candidate(**row.pop("candidate")), **row)
 
 
 async def taken_by_job(sql: Sql, job_id: str, platform: str, video_id: str) -> bool:
-    row = await sql.one(
+    return await sql.any(
         """
         SELECT 1 FROM crawl_items WHERE job_id = %(job_id)s AND platform = %(platform)s
            AND video_id = %(video_id)s AND state = 'done'
@@ -79,7 +79,6 @@ async def taken_by_job(sql: Sql, job_id: str, platform: str, video_id: str) -> b
         platform=platform,
         video_id=video_id,
     )
-    return row is not None
 
 
 async def mark_started(tx: Transaction, item_id: int, candidate: Candidate) -> None:
@@ -92,7 +91,7 @@ async def mark_started(tx: Transaction, item_id: int, candidate: Candidate) -> N
 
 async def rename(tx: Transaction, item_id: int, candidate: Candidate) -> bool:
     """Give an item the id that its download proved it to have, unless the job has that one."""
-    row = await tx.one(
+    return await tx.any(
         """
         UPDATE crawl_items i SET video_id = %(video_id)s, candidate = %(candidate)s
          WHERE id = %(id)s AND NOT EXISTS (
@@ -104,7 +103,6 @@ async def rename(tx: Transaction, item_id: int, candidate: Candidate) -> bool:
         video_id=candidate.video_id,
         candidate=candidate,
     )
-    return row is not None
 
 
 async def mark_done(tx: Transaction, item_id: int, video_ref: int, *, is_new: bool) -> None:
@@ -172,8 +170,7 @@ async def not_yet_extracted(sql: Sql, job_id: str) -> list[Row]:
 
 
 async def video_refs(sql: Sql, job_id: str) -> list[int]:
-    rows = await sql.all(
+    return await sql.column(
         "SELECT video_ref FROM crawl_items WHERE job_id = %(id)s AND state = 'done' ORDER BY id",
         id=job_id,
     )
-    return [row["video_ref"] for row in rows]

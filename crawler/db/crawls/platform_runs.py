@@ -19,11 +19,10 @@ async def add(tx: Transaction, job_id: str, platforms: list[str]) -> None:
 
 
 async def unfinished(sql: Sql, job_id: str) -> list[str]:
-    rows = await sql.all(
+    return await sql.column(
         "SELECT platform FROM crawl_platforms WHERE job_id = %(job_id)s AND ended_at IS NULL",
         job_id=job_id,
     )
-    return [row["platform"] for row in rows]
 
 
 async def mark_running(tx: Transaction, job_id: str, platform: str) -> None:
@@ -69,8 +68,7 @@ async def tally(sql: Sql, job_id: str, platform: str) -> Row:
     counts = tallied(
         "%(job_id)s", platform="%(platform)s", video_count="videos_done", query_count="sources"
     )
-    (row,) = await sql.all(counts, job_id=job_id, platform=platform)
-    return row
+    return await sql.row(counts, job_id=job_id, platform=platform)
 
 
 async def first_error(sql: Sql, job_id: str, platform: str) -> Row | None:
@@ -87,7 +85,7 @@ async def first_error(sql: Sql, job_id: str, platform: str) -> Row | None:
 
 
 async def summary(sql: Sql, job_id: str) -> Summary:
-    (row,) = await sql.all(
+    row = await sql.row(
         f"""
         WITH runs AS (SELECT * FROM crawl_platforms WHERE job_id = %(job_id)s ORDER BY platform)
         SELECT array(SELECT platform FROM runs) AS platforms_attempted,

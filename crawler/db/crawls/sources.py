@@ -51,14 +51,14 @@ async def insert(
 
 
 async def still_open(sql: Sql, job_id: str) -> list[Source]:
-    rows = await sql.all(
+    return await sql.into(
+        Source,
         """
         SELECT id, platform, kind, target, wanted, listed, exhausted, route, passed_over
           FROM crawl_sources WHERE job_id = %(job_id)s AND status = 'open' ORDER BY id
         """,
         job_id=job_id,
     )
-    return [Source(**row) for row in rows]
 
 
 async def save(tx: Transaction, source: Source) -> None:

@@ -35,7 +35,7 @@ _UNFINISHED_FIRING = f"""
 
 async def insert(tx: Transaction, name: str, request: JobRequest, every_s: int) -> bool:
     """False when the name is taken."""
-    row = await tx.one(
+    return await tx.any(
         """
         INSERT INTO watches (name, request, every_s) VALUES (%(name)s, %(request)s, %(every_s)s)
         ON CONFLICT DO NOTHING RETURNING name
@@ -44,7 +44,6 @@ async def insert(tx: Transaction, name: str, request: JobRequest, every_s: int) 
         request=request,
         every_s=every_s,
     )
-    return row is not None
 
 
 async def lock(tx: Transaction, name: str) -> Row:
@@ -67,7 +66,7 @@ async def lock_if_due(tx: Transaction, name: str) -> Row | None:
 
 
 async def due(sql: Sql, limit: int) -> list[str]:
-    rows = await sql.all(
+    return await sql.column(
         f"""
         SELECT name FROM watches w
          WHERE NOT paused AND due_at <= now() AND NOT EXISTS ({_UNFINISHED_FIRING})
@@ -75,7 +74,6 @@ async def due(sql: Sql, limit: int) -> list[str]:
         """,
         limit=limit,
     )
-    return [row["name"] for row in rows]
 
 
 async def unfinished_firing(sql: Sql, name: str) -> Row | None:
@@ -124,7 +122,7 @@ async def was_collected(
 
     One whose extraction was cancelled, or never asked for, is still to be taken.
     """
-    row = await sql.one(
+    return await sql.any(
         """
         SELECT 1 FROM videos v JOIN collection_videos c ON c.video_ref = v.id
          WHERE platform = %(platform)s AND video_id = %(video_id)s AND collection = %(collection)s
@@ -143,7 +141,6 @@ async def was_collected(
         video_id=video_id,
         job_id=before_job,
     )
-    return row is not None
 
 
 async def given_up(

@@ -185,7 +185,7 @@ async def release(
 ) -> WakeUp:
     """Make the job pending again. Only `retrying` costs a try; no delay keeps its place."""
     async with fenced(db, lease) as tx:
-        (row,) = await tx.all(
+        row = await tx.row(
             f"""
             UPDATE crawl_jobs
                SET status = 'pending', attempt = attempt + 1, lease_until = NULL,

@@ -101,13 +101,13 @@ async def lift(sql: Sql, platform: str, host: str) -> None:
 
 
 async def all_pauses(sql: Sql) -> list[Pause]:
-    rows = await sql.all(
+    return await sql.into(
+        Pause,
         """
         SELECT platform, nullif(host, '') AS host, until, reason FROM pauses
          WHERE until > now() ORDER BY platform, host LIMIT 1000
-        """
+        """,
     )
-    return [Pause(**row) for row in rows]
 
 
 async def delete_stale(sql: Sql) -> None:

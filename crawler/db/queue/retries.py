@@ -7,7 +7,7 @@ _WANTED = "error_type = coalesce(%(only)s, error_type)"
 
 
 async def roots_with(sql: Sql, error_type: str) -> list[str]:
-    rows = await sql.all(
+    return await sql.column(
         f"""
         SELECT job_id FROM crawl_jobs WHERE job_id IN (
                SELECT {ROOT} FROM crawl_jobs WHERE error_type = %(only)s
@@ -17,11 +17,10 @@ async def roots_with(sql: Sql, error_type: str) -> list[str]:
         """,
         only=error_type,
     )
-    return [row["job_id"] for row in rows]
 
 
 async def unsuccessful_in_tree(sql: Sql, job_id: str, only: str | None) -> list[str]:
-    rows = await sql.all(
+    return await sql.column(
         f"""
         SELECT job_id FROM crawl_jobs
          WHERE (job_id = %(job_id)s OR {beneath("%(job_id)s")})
@@ -30,7 +29,6 @@ async def unsuccessful_in_tree(sql: Sql, job_id: str, only: str | None) -> list[
         job_id=job_id,
         only=only,
     )
-    return [row["job_id"] for row in rows]
 
 
 async def reopen_failures(tx: Transaction, job_id: str, only: str | None) -> bool:

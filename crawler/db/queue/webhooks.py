@@ -45,7 +45,7 @@ async def expect_again(tx: Transaction, root_id: str) -> None:
 
 
 async def with_finished_trees(sql: Sql, limit: int) -> list[int]:
-    rows = await sql.all(
+    return await sql.column(
         f"""
         SELECT w.id FROM webhooks w,
                LATERAL (SELECT job_id FROM crawl_jobs
@@ -55,7 +55,6 @@ async def with_finished_trees(sql: Sql, limit: int) -> list[int]:
         """,
         limit=limit,
     )
-    return [row["id"] for row in rows]
 
 
 async def lock_if_waiting(tx: Transaction, webhook_id: int) -> str | None:
@@ -74,7 +73,7 @@ async def findings(sql: Sql, job_id: str) -> Row:
         error_type IN ('throttled', 'needs_credentials', 'needs_setup')
         OR error ILIKE '%%HTTP Error 403%%'
     """
-    (row,) = await sql.all(
+    return await sql.row(
         f"""
         SELECT (SELECT count(*) FROM crawl_items
                  WHERE job_id = %(job_id)s AND state = 'done' AND is_new) AS downloaded,
@@ -92,7 +91,6 @@ async def findings(sql: Sql, job_id: str) -> Row:
         """,
         job_id=job_id,
     )
-    return row
 
 
 async def make_due(tx: Transaction, webhook_id: int, body: str) -> None:
@@ -108,7 +106,8 @@ async def make_due(tx: Transaction, webhook_id: int, body: str) -> None:
 
 async def claim(sql: Sql, *, limit: int, max_tries: int, lease_s: float) -> list[Delivery]:
     """Take due messages. One whose worker dies comes due again after `lease_s`, or fails."""
-    rows = await sql.all(
+    return await sql.into(
+        Delivery,
         """
         WITH due AS (
             SELECT id, tries >= %(max_tries)s AS spent FROM webhooks
@@ -129,7 +128,6 @@ async def claim(sql: Sql, *, limit: int, max_tries: int, lease_s: float) -> list
         max_tries=max_tries,
         lease_s=lease_s,
     )
-    return [Delivery(**row) for row in rows]
 
 
 async def record(

@@ -47,7 +47,7 @@ async def hosts(sql: Sql, job_type: str) -> set[str]:
 
 async def queue_status(sql: Sql, job_type: str) -> QueueStatus:
     pending = "status = 'pending' AND job_type = %(job_type)s"
-    (row,) = await sql.all(
+    row = await sql.row(
         f"""
         SELECT pending - waiting AS backlog, waiting,
                round(extract(epoch FROM now() - oldest), 1)::float AS oldest_wait_s,
@@ -68,7 +68,7 @@ async def queue_status(sql: Sql, job_type: str) -> QueueStatus:
 
 async def win_sweep(sql: Sql, *, every_s: float) -> bool:
     """True for one caller in each period, however many workers ask."""
-    won = await sql.one(
+    return await sql.any(
         """
         UPDATE reconciler SET swept_at = now()
          WHERE swept_at NOT BETWEEN now() - make_interval(secs => %(every_s)s)
@@ -77,4 +77,3 @@ async def win_sweep(sql: Sql, *, every_s: float) -> bool:
         """,
         every_s=every_s,
     )
-    return won is not None

@@ -2,6 +2,7 @@
 
 from crawler.db.connection import Row, Sql
 from crawler.db.tallies import tallied
+from crawler.db.views.reports import IS_AHEAD_OF_J
 
 
 def _has_child(statuses: str) -> str:
@@ -45,7 +46,7 @@ async def newest_job_ids(
     of_kind = "parent_job_id IS NULL" + (" AND requested_type = %(kind)s" if kind else "")
     if kind in child_kinds:
         of_kind = "job_type = %(kind)s"
-    rows = await sql.all(
+    return await sql.column(
         f"""
         SELECT job_id FROM crawl_jobs
          WHERE {of_kind} AND ({_TREE_IS[tree_status]}) AND serial < %(before)s
@@ -56,7 +57,6 @@ async def newest_job_ids(
         before=before or 2**62,
         limit=limit,
     )
-    return [row["job_id"] for row in rows]
 
 
 async def glances(sql: Sql, job_ids: list[str]) -> list[Row]:
@@ -96,7 +96,7 @@ async def glances(sql: Sql, job_ids: list[str]) -> list[Row]:
 
 async def held_platforms(sql: Sql) -> list[str]:
     """Steps through the index from one platform to the next, without reading their videos."""
-    rows = await sql.all(
+    return await sql.column(
         """
         WITH RECURSIVE found (platform) AS (
             SELECT min(platform) FROM videos
@@ -107,7 +107,6 @@ async def held_platforms(sql: Sql) -> list[str]:
         SELECT platform FROM found WHERE platform IS NOT NULL
         """
     )
-    return [row["platform"] for row in rows]
 
 
 async def recent_queries(sql: Sql, limit: int) -> list[str]:
@@ -129,3 +128,24 @@ async def stills_around(sql: Sql, key: str, position: int, *, reach: int) -> lis
         first=position - reach,
         last=position + reach,
     )
+
+
+async def marks(sql: Sql, job_ids: list[str]) -> dict[str, str]:
+    """For each job that exists, a text that changes with any row that its progress is read from.
+
+    `xmin` is the transaction that wrote a row.
+    """
+    rows = await sql.all(
+        f"""
+        SELECT job_id, concat(
+                   j.xmin,
+                   (SELECT min(serial) FROM crawl_jobs WHERE {IS_AHEAD_OF_J}),
+                   array(SELECT xmin FROM tallies WHERE job_id = j.job_id),
+                   array(SELECT xmin FROM crawl_platforms WHERE job_id = j.job_id),
+                   array(SELECT name FROM holds WHERE job_id = j.job_id AND expires_at > now())
+               ) AS mark
+          FROM crawl_jobs j WHERE job_id = ANY(%(job_ids)s)
+        """,
+        job_ids=job_ids,
+    )
+    return {row["job_id"]: row["mark"] for row in rows}

@@ -70,8 +70,7 @@ def _overviews(where: str, order: str) -> str:
 
 
 async def overview(sql: Sql, job_id: str) -> Row:
-    (row,) = await sql.all(_overviews("job_id = %(job_id)s", "serial"), job_id=job_id, limit=1)
-    return row
+    return await sql.row(_overviews("job_id = %(job_id)s", "serial"), job_id=job_id, limit=1)
 
 
 async def overviews(sql: Sql, job_ids: list[str]) -> list[Row]:
@@ -127,6 +126,15 @@ async def children(sql: Sql, job_id: str, *, after: int, limit: int | None) -> l
 
 _VIDEO = "LATERAL (SELECT * FROM videos WHERE id = {}.video_ref LIMIT 1) v"
 
+PAGE_OF_ITEMS = """
+    WITH page AS (
+        SELECT * FROM crawl_items
+         WHERE job_id = %(job_id)s AND state = 'done' AND (platform, id) > (
+               coalesce((SELECT platform FROM crawl_items WHERE id = %(after)s), ''), %(after)s)
+         ORDER BY platform, id LIMIT %(limit)s
+    )
+"""
+
 _PROVENANCE = """
     LATERAL (
         SELECT i.is_new AS new, i.extraction_id,
@@ -141,12 +149,7 @@ _PROVENANCE = """
 async def crawled_videos(sql: Sql, job_id: str, *, after: int, limit: int | None) -> list[Row]:
     return await sql.all(
         f"""
-        WITH page AS (
-            SELECT * FROM crawl_items
-             WHERE job_id = %(job_id)s AND state = 'done' AND (platform, id) > (
-                   coalesce((SELECT platform FROM crawl_items WHERE id = %(after)s), ''), %(after)s)
-             ORDER BY platform, id LIMIT %(limit)s
-        )
+        {PAGE_OF_ITEMS}
         SELECT v.*, i.id AS key, provenance.*,
                (SELECT notes FROM extractions WHERE id = i.extraction_id) AS own_notes
           FROM page i, {_VIDEO.format("i")}, {_PROVENANCE} ORDER BY i.platform, i.id
@@ -210,7 +213,7 @@ async def sample_frame_folders(sql: Sql, job_id: str) -> list[str]:
 
     A folder is PLATFORM/VIDEO/RECIPE, so those of two videos on each platform will do.
     """
-    rows = await sql.all(
+    return await sql.column(
         """
         SELECT unnest(folders) AS folder FROM crawl_platforms p CROSS JOIN LATERAL (
                SELECT folders FROM crawl_items i CROSS JOIN LATERAL (
@@ -225,7 +228,6 @@ async def sample_frame_folders(sql: Sql, job_id: str) -> list[str]:
         """,
         job_id=job_id,
     )
-    return [row["folder"] for row in rows]
 
 
 async def failures(sql: Sql, job_id: str, *, after: int, limit: int | None) -> list[Row]:
@@ -324,7 +326,7 @@ async def extract_progress(sql: Sql, job_id: str) -> Row:
         failed="children_failed extractions_failed",
         running="children_running",
     )
-    (row,) = await sql.all(
+    return await sql.row(
         f"""
         SELECT children + CASE job_type WHEN 'extract' THEN 1 WHEN 'full' THEN videos ELSE 0 END
                AS total,
@@ -335,4 +337,3 @@ async def extract_progress(sql: Sql, job_id: str) -> Row:
         """,
         job_id=job_id,
     )
-    return row

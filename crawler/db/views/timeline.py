@@ -2,6 +2,7 @@
 
 from crawler.db.connection import Row, Sql
 from crawler.db.queue.jobs import ROOT
+from crawler.db.views.reports import PAGE_OF_ITEMS
 
 
 async def platform_runs(sql: Sql, job_id: str) -> list[Row]:
@@ -29,19 +30,7 @@ _HELD = """
 
 
 async def crawled_videos(sql: Sql, job_id: str, *, after: int, limit: int) -> list[Row]:
-    return await sql.all(
-        f"""
-        WITH page AS (
-            SELECT * FROM crawl_items
-             WHERE job_id = %(job_id)s AND state = 'done' AND (platform, id) > (
-                   coalesce((SELECT platform FROM crawl_items WHERE id = %(after)s), ''), %(after)s)
-             ORDER BY platform, id LIMIT %(limit)s
-        ) {_HELD}
-        """,
-        job_id=job_id,
-        after=after,
-        limit=limit,
-    )
+    return await sql.all(f"{PAGE_OF_ITEMS} {_HELD}", job_id=job_id, after=after, limit=limit)
 
 
 async def extracted_video(sql: Sql, job_id: str) -> list[Row]:

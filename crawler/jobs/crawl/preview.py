@@ -14,8 +14,7 @@ from crawler.jobs.recipes import intact_stills
 from crawler.models.candidates import Candidate
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.plans import CrawlPlan, Criteria
-from crawler.models.preview import ListedVideo, ListingFailure, Preview
-from crawler.models.results import Search
+from crawler.models.results import ListedVideo, ListingFailure, Preview, Search
 from crawler.util.concurrency import for_each
 
 

@@ -7,7 +7,10 @@ from crawler.db.crawls.sources import Source
 from crawler.errors import NotNowError
 from crawler.jobs.context import CrawlContext
 from crawler.jobs.crawl.fetch import Fetcher
-from crawler.jobs.crawl.listing import list_more
+from crawler.jobs.crawl.planning import record_single_video
+from crawler.jobs.crawl.scan import Wanted, scan
+from crawler.jobs.downloading.identity import identified, once_named_by
+from crawler.models.candidates import Candidate
 from crawler.platforms.base import Platform
 from crawler.util.concurrency import task_group
 
@@ -51,7 +54,7 @@ class Quota:
             self._crawl.turn.require()
             # A second listing starts from the first page again, so it takes all that it may.
             count = most_listed - source.listed if source.listed else missing + _SPARES
-            await list_more(self._crawl, self._platform, source, known=self._known, count=count)
+            await _list_more(self._crawl, self._platform, source, known=self._known, count=count)
             await self._load_matches(resuming=False)
         await self._close()
 
@@ -110,3 +113,38 @@ class Quota:
         async with self._crawl.fenced() as tx:
             found = min(self._found, source.wanted)
             await sources.close(tx, source.id, found=found, passed_over=reasons)
+
+
+async def _list_more(
+    crawl: CrawlContext, platform: Platform, source: Source, *, known: set[str], count: int
+) -> None:
+    """Add up to `count` candidates that are not in `known` to the source."""
+    if named := await _video_named_by(crawl, platform, source):
+        named = await identified(crawl, platform.name, named)
+        async with crawl.fenced() as tx:
+            await record_single_video(tx, crawl.job_id, source, named)
+        return
+    plan = crawl.plan
+    wanted = Wanted(source.target, source.kind == "query", plan.criteria, count, known, plan.watch)
+    found = await scan(crawl, platform, wanted)
+    async with crawl.fenced() as tx:
+        if found.accepted and found.accepted[0].named:
+            await record_single_video(tx, crawl.job_id, source, found.accepted[0])
+            return
+        await items.add_matches(tx, crawl.job_id, source, found.accepted)
+        source.listed += len(found.accepted)
+        source.exhausted = len(found.accepted) < count
+        source.passed_over = dict(found.passed_over)
+        source.route = platform.route if source.kind == "query" else None
+        await sources.save(tx, source)
+
+
+async def _video_named_by(
+    crawl: CrawlContext, platform: Platform, source: Source
+) -> Candidate | None:
+    if source.kind == "query":
+        return None
+    if video := platform.video_at(source.target):
+        return video
+    known = await once_named_by(crawl.db, source.target)
+    return known[1] if known and known[0] == platform.name else None

@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+import random
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,7 +19,6 @@ from crawler.jobs.context import JobContext
 from crawler.jobs.disk_space import scratch_folder
 from crawler.jobs.downloading.identity import content_keys
 from crawler.jobs.downloading.politeness import Visit, persist
-from crawler.jobs.downloading.slots import download_slot
 from crawler.jobs.storing import commit_files
 from crawler.models.candidates import Candidate, Download, first_id
 from crawler.platforms.base import Platform
@@ -26,6 +28,7 @@ from crawler.util.urls import file_name
 T = TypeVar("T")
 
 _STEP_ASIDE_S = 0.3
+_POLL_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ async def download_unless(
     async def try_once(visit: Visit) -> bool:
         nonlocal in_turn
         async with (
-            download_slot(job, host.name, in_turn=in_turn),
+            _download_slot(job, host.name, in_turn=in_turn),
             job.resources.ytdlp.permit() as permit,
             holds.try_hold(
                 job.db, job.lease, f"video:{platform}:{first_id(video.video_id)}"
@@ -161,3 +164,29 @@ async def keep(
     async with job.fenced() as tx:
         await pending_files.settle(tx, "videos", path)
         return await record(tx)
+
+
+@asynccontextmanager
+async def _download_slot(job: JobContext, platform: str, *, in_turn: bool) -> AsyncIterator[None]:
+    """With `in_turn`, no slot is taken once the job's turn is over."""
+    name, seats = holds.download_slots(platform), job.settings.num_parallel_downloads
+    with _counted(job.turn.slots_wanted, platform):
+        async with job.resources.slot_queues[platform]:
+            while True:
+                if in_turn:
+                    job.turn.require()
+                async with holds.try_hold(job.db, job.lease, name, seats=seats) as held:
+                    if held:
+                        with _counted(job.turn.slots_held, platform):
+                            yield
+                        return
+                await asyncio.sleep(random.uniform(0.5, 1.5) * _POLL_S)
+
+
+@contextmanager
+def _counted(counts: Counter[str], platform: str) -> Iterator[None]:
+    counts[platform] += 1
+    try:
+        yield
+    finally:
+        counts[platform] -= 1

@@ -4,10 +4,10 @@ import os
 import subprocess
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from crawler.errors import DatabaseUnwritableError, ServiceUnavailableError
 from crawler.local.services.binaries import Binaries
@@ -32,7 +32,7 @@ _STOP_TIMEOUT_S = 90
 
 
 @dataclass(repr=False)  # the URLs may hold passwords
-class Services:
+class Services(AbstractContextManager["Services"]):
     """Where the database and the queue are. Embedded ones keep running until `close()`."""
 
     database_url: str
@@ -42,9 +42,6 @@ class Services:
     def close(self) -> None:
         """Leave. The last to leave waits until the servers and their supervisor have gone."""
         self._on_close.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -93,6 +90,11 @@ def open_services(settings: "Settings", *, notify: Callable[[str], None] | None 
             settings.redis_url or layout.redis_url,
             stack.pop_all(),
         )
+
+
+def revive_services(settings: "Settings") -> None:
+    """Joining the embedded services restarts their supervisor if it was killed."""
+    open_services(settings).close()
 
 
 def _join(layout: ServiceLayout, need: list[str], binaries: Binaries) -> None:

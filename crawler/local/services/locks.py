@@ -2,13 +2,13 @@
 
 import fcntl
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Self
 
 from crawler.local.services.processes import open_for_child
 
 
-class FileLock:
+class FileLock(AbstractContextManager["FileLock"]):
     """An `flock`. A child that inherits `fd` holds the lock for as long as it lives."""
 
     def __init__(self, path: Path) -> None:
@@ -34,11 +34,5 @@ class FileLock:
     def read_pids(self) -> list[int]:
         return [int(word) for word in os.pread(self.fd, 32, 0).split() if word.isdigit()]
 
-    def close(self) -> None:
-        os.close(self.fd)
-
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
-        self.close()
+        os.close(self.fd)

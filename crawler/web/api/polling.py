@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from crawler.client.asynchronous import AsyncClient
-from crawler.db.views import changes
+from crawler.db.views import board
 from crawler.errors import FramecrawlError
 from crawler.models.status import Progress
 
@@ -55,7 +55,7 @@ class Poller:
         followers = defaultdict(list)
         for follower in self._followers:
             followers[follower.progress.job_id].append(follower)
-        marks = await changes.marks(await self._client.connections.database(), list(followers))
+        marks = await board.marks(await self._client.connections.database(), list(followers))
         for job_id, group in followers.items():
             if job_id not in marks:
                 for follower in group:

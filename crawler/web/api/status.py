@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from crawler.db.health import require_writable
 from crawler.errors import FramecrawlError, ServiceUnavailableError
+from crawler.models.results import WatchList
 from crawler.models.status import Status
-from crawler.models.watches import WatchList
 from crawler.web.routing import Client
 
 router = APIRouter()
