@@ -12,7 +12,7 @@ from crawler.db.crawls import platform_runs
 from crawler.db.paging import PAGE_SIZE, paged, parse_cursor
 from crawler.db.queue import webhooks
 from crawler.db.views import reports
-from crawler.models.results import Attempt, Failure, Job, Search, StoredKeyframe, Video, Webhook
+from crawler.models.results import Attempt, Failure, Job, Search, StoredStill, Video, Webhook
 from crawler.storage.layout import Storage
 from crawler.util.urls import host_of
 
@@ -133,6 +133,6 @@ class JobReader:
         id_ = owner["extraction_id"]
         frames, cursor = paged(self._frames.get(id_, []), f"keyframes{id_}", self._size)
         return {
-            "keyframes": [StoredKeyframe(**frame, content_box=_box_of(frame)) for frame in frames],
+            "keyframes": [StoredStill(**frame, content_box=_box_of(frame)) for frame in frames],
             "next": {"keyframes": cursor} if cursor else {},
         }

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from crawler.models.keyframes import Shot
-from crawler.models.results import ShownUrl, StoredKeyframe, VideoFacts
+from crawler.models.results import ShownUrl, StoredStill, VideoFacts
 
 ExportFormat = Literal["imagefolder", "webdataset", "parquet", "csv", "jsonl"]
 
@@ -32,7 +32,7 @@ class VideoDetail(CatalogVideo):
     shots: list[Shot] = Field(description="Of its latest extraction")
 
 
-class Frame(StoredKeyframe):
+class Frame(StoredStill):
     shot_start_s: float
     shot_end_s: float
     extractor_version: str

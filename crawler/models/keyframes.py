@@ -64,7 +64,7 @@ class Shot(BaseModel):
     end_s: float
 
 
-class Keyframe(BaseModel):
+class Still(BaseModel):
     path: str
     time_s: float
     shot: int
@@ -87,5 +87,5 @@ class Extraction(BaseModel):
     partial: bool
     notes: list[str] = Field(default=[], description="What was left out")
     shots: list[Shot]
-    keyframes: list[Keyframe]
+    keyframes: list[Still]
     sheet: str | None = None

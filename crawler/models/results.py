@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from crawler.models.keyframes import Keyframe, KeyframeOptions
+from crawler.models.keyframes import KeyframeOptions, Still
 from crawler.util.credentials import without_credentials, without_credentials_in
 
 JobStatus = Literal["pending", "running", "completed", "failed", "cancelled"]
@@ -37,7 +37,7 @@ class Summary(BaseModel):
     total_videos: int
 
 
-class StoredKeyframe(Keyframe):
+class StoredStill(Still):
     frame_id: str = Field(description="The same wherever this video gets these options")
 
 
@@ -64,7 +64,7 @@ class Video(VideoFacts):
     found_in: list[ShownUrl] = Field(default=[], description="The request's URLs that led to it")
     new: bool = False
     notes: list[str] = Field(default=[], description="What was left out of it")
-    keyframes: list[StoredKeyframe] = Field(default=[], description="Only if the job is not split")
+    keyframes: list[StoredStill] = Field(default=[], description="Only if the job is not split")
     next: dict[str, str] = {}
 
 
@@ -136,7 +136,7 @@ class Job(JobOverview):
     failures: list[Failure] = []
     partial: bool = Field(default=False, description="One of its videos is only partly there")
     notes: list[str] = Field(default=[], description="What an extract job left out")
-    keyframes: list[StoredKeyframe] = []
+    keyframes: list[StoredStill] = []
     keyframe_options: KeyframeOptions | None = Field(default=None, description="Of an extract job")
     frames_dir: str | None = Field(default=None, description="The folder that holds its stills")
     attempts: list[Attempt] = []

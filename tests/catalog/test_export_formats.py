@@ -10,13 +10,13 @@ from typing import get_args
 
 import pyarrow.parquet as pq
 import pytest
-from crawler.models.catalog import ExportFormat
 from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler import InvalidInputError
 from crawler.catalog.export import writers
 from crawler.catalog.export.columns import COLUMNS
+from crawler.models.catalog import ExportFormat
 from tests.support.stock import SIDE, Stock
 
 TITLE = '=1+1, "咖啡"'

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from crawler.db.connection import Row, Sql, Transaction
-from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions
+from crawler.models.keyframes import Extraction, KeyframeOptions, Still
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ async def record(
         "INSERT INTO shots VALUES (%(id)s, %(shot)s, %(start_s)s, %(end_s)s)",
         ({"id": extraction_id, "shot": n, **dict(s)} for n, s in enumerate(extraction.shots)),
     )
-    columns = ["extraction_id", "position", *Keyframe.model_fields]
+    columns = ["extraction_id", "position", *Still.model_fields]
     await tx.run_for_each(
         f"""
         INSERT INTO frames ({", ".join(columns)})

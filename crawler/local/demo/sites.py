@@ -1,23 +1,22 @@
 """The demo's two sites, on loopback: one that speaks PeerTube's API, and an RSS feed."""
 
-import json
-import re
-import sys
+import asyncio
+import socket
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import format_datetime
 from functools import partial
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler
 from pathlib import Path
-from socketserver import ThreadingTCPServer
-from typing import Any
-from urllib.parse import parse_qsl
 from uuid import UUID
 from xml.sax.saxutils import escape
+
+import uvicorn
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
+from starlette.types import Receive, Scope, Send
 
 from crawler.local.demo.catalogue import (
     CLIPS,
@@ -33,133 +32,46 @@ from crawler.local.demo.paint import FRAME_WIDTH, HEIGHT
 
 _HOST = "127.0.0.1"
 _SECONDS_PER_FILE = 1.0  # Slow enough to watch downloads run side by side.
-_CHUNKS_PER_FILE = 25
 
 _FEED_PATH = "/feed.xml"
 _LICENSE_URL = "https://creativecommons.org/licenses/by/4.0/"
 _BASE58 = "123456789abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ"
 
 
-@dataclass(frozen=True)
-class TextReply:
-    body: str
-    content_type: str = "text/plain"
-    status: HTTPStatus = HTTPStatus.OK
-
-
-NOT_FOUND = TextReply("Not found", status=HTTPStatus.NOT_FOUND)
-
-# Given the site's base URL, a path and its parameters, returns a page or a video file.
-Site = Callable[[str, str, Mapping[str, str]], TextReply | Path]
+Site = Callable[[str, str, Mapping[str, str]], Response]
+"""Is given the site's base URL, a path and its parameters."""
 
 
 @contextmanager
 def _serve(site: Site, note: Path) -> Iterator[str]:
     """Serve a site in the background, at the port in `note` if that is free; yield its URL."""
+    usual = 0
+    with suppress(FileNotFoundError, ValueError):
+        usual = port if 1024 <= (port := int(note.read_text())) <= 65535 else 0
     try:
-        usual = int(note.read_text())
-    except (FileNotFoundError, ValueError):
-        usual = 0
-    if not 1024 <= usual <= 65535:
-        usual = 0
-    try:
-        server = _SiteServer(site, usual)
+        listener = socket.create_server((_HOST, usual))
     except OSError:
-        server = _SiteServer(site, 0)
-    with server:
-        # A port that is busy today stays the usual one: the videos already held are filed by it.
-        if not usual:
-            note.write_text(f"{server.port}\n")
-        thread = threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True)
-        thread.start()
-        try:
-            yield server.url
-        finally:
-            server.closing.set()
-            server.shutdown()
-            thread.join()
+        listener = socket.create_server((_HOST, 0))
+    port = listener.getsockname()[1]
+    # A port that is busy today stays the usual one: the videos already held are filed by it.
+    if not usual:
+        note.write_text(f"{port}\n")
+    base = f"http://{_HOST}:{port}"
 
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        reply = site(base, scope["path"].rstrip("/"), Request(scope).query_params)
+        await asyncio.sleep(_SECONDS_PER_FILE if isinstance(reply, FileResponse) else 0)
+        await reply(scope, receive, send)
 
-# Not `ThreadingHTTPServer`: it looks up the host's name, which can stall without a network.
-class _SiteServer(ThreadingTCPServer):
-    allow_reuse_address = True
-    daemon_threads = True
-    request_queue_size = 64
-
-    def __init__(self, site: Site, port: int) -> None:
-        super().__init__((_HOST, port), _Handler)
-        self.site = site
-        self.port = self.server_address[1]
-        self.url = f"http://{_HOST}:{self.port}"
-        self.closing = threading.Event()
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        # yt-dlp hangs up as soon as it has seen that a URL is a video.
-        if not isinstance(sys.exception(), ConnectionError):
-            super().handle_error(request, client_address)
-
-
-class _Handler(BaseHTTPRequestHandler):
-    server: _SiteServer
-    timeout = 10
-
-    def do_GET(self) -> None:
-        path, _, query = self.path.partition("?")
-        reply = self.server.site(self.server.url, path.rstrip("/"), dict(parse_qsl(query)))
-        if isinstance(reply, Path):
-            self._send_video(reply.read_bytes())
-            return
-        body = reply.body.encode()
-        self._begin(
-            reply.status, len(body), {"Content-Type": f"{reply.content_type}; charset=utf-8"}
-        )
-        if self.command != "HEAD":
-            self.wfile.write(body)
-
-    def do_HEAD(self) -> None:
-        self.do_GET()
-
-    def log_message(self, *args: Any, **kwargs: Any) -> None:
-        """Keep out of the progress display."""
-
-    def _begin(self, status: HTTPStatus, length: int, headers: Mapping[str, str]) -> None:
-        self.send_response(status)
-        for name, value in {**headers, "Content-Length": str(length)}.items():
-            self.send_header(name, value)
-        self.end_headers()
-
-    def _send_video(self, video: bytes) -> None:
-        size = len(video)
-        headers = {"Content-Type": "video/mp4", "Accept-Ranges": "bytes"}
-        span = _requested_span(self.headers.get("Range", ""), size)
-        if span is None:
-            self._begin(HTTPStatus.OK, size, headers)
-        elif span:
-            video = video[span.start : span.stop]
-            headers["Content-Range"] = f"bytes {span.start}-{span.stop - 1}/{size}"
-            self._begin(HTTPStatus.PARTIAL_CONTENT, len(video), headers)
-        else:
-            status = HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE
-            self._begin(status, 0, {"Content-Range": f"bytes */{size}"})
-            return
-        if self.command == "HEAD":
-            return
-        step = size // _CHUNKS_PER_FILE + 1
-        for start in range(0, len(video), step):
-            self.wfile.write(video[start : start + step])
-            if self.server.closing.wait(_SECONDS_PER_FILE / _CHUNKS_PER_FILE):
-                return
-
-
-def _requested_span(header: str, size: int) -> range | None:
-    """Return the bytes that a Range header asks for, or None if it is to be ignored."""
-    match = re.fullmatch(r"bytes=([0-9]{0,18})-([0-9]{0,18})", header)
-    if not match or not any(match.groups()):
-        return None
-    first, last = match.groups()
-    if not first:
-        return range(max(0, size - int(last)), size)
-    return range(int(first), min(size, int(last) + 1) if last else size)
+    config = uvicorn.Config(app, lifespan="off", ws="none", log_config=None, access_log=False)
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    try:
+        yield base
+    finally:
+        server.should_exit = True
+        thread.join()
 
 
 @dataclass(frozen=True)
@@ -189,15 +101,13 @@ def _media_path(clip: Clip) -> str:
     return f"/media/{clip.filename}"
 
 
-def _peertube(
-    folder: Path, base: str, path: str, parameters: Mapping[str, str]
-) -> TextReply | Path:
+def _peertube(folder: Path, base: str, path: str, parameters: Mapping[str, str]) -> Response:
     if path == "/api/v1/search/videos":
         return _search(base, parameters)
     for clip in SEARCHABLE_CLIPS:
         file, ids = folder / clip.filename, (clip.uuid, _short_uuid(clip.uuid))
         if path == _media_path(clip):
-            return file
+            return FileResponse(file)
         if path in (f"/api/v1/videos/{video_id}" for video_id in ids):
             rendition = {
                 "fileUrl": base + _media_path(clip),
@@ -206,23 +116,21 @@ def _peertube(
                 "fps": FPS,
             }
             details = {"tags": clip.tags, "files": [rendition], "streamingPlaylists": []}
-            return TextReply(json.dumps(_summary(clip, base) | details), "application/json")
+            return JSONResponse(_summary(clip, base) | details)
         if path == f"/videos/watch/{clip.uuid}":
             player = f'<video src="{_media_path(clip)}" controls></video>'
-            return TextReply(
-                f"<!doctype html><title>{escape(clip.title)}</title>{player}", "text/html"
-            )
-    return NOT_FOUND
+            return HTMLResponse(f"<!doctype html><title>{escape(clip.title)}</title>{player}")
+    return Response("Not found", 404)
 
 
-def _search(base: str, parameters: Mapping[str, str]) -> TextReply:
+def _search(base: str, parameters: Mapping[str, str]) -> Response:
     try:
         start, count = int(parameters.get("start", 0)), int(parameters.get("count", 15))
         since = datetime.fromisoformat(parameters.get("startDate", "1970-01-01"))
     except ValueError as error:
-        return TextReply(str(error), status=HTTPStatus.BAD_REQUEST)
+        return Response(str(error), 400)
     if min(start, count) < 0:
-        return TextReply("start and count cannot be negative", status=HTTPStatus.BAD_REQUEST)
+        return Response("start and count cannot be negative", 400)
     since = since.replace(tzinfo=since.tzinfo or UTC)
     query = parameters.get("search", "")
     found = [
@@ -231,7 +139,7 @@ def _search(base: str, parameters: Mapping[str, str]) -> TextReply:
     # Every match is as relevant as the next and none has views, so only the date can order them.
     found.sort(key=lambda clip: clip.published_at, reverse=parameters.get("sort") != "publishedAt")
     data = [_summary(clip, base) for clip in found[start : start + count]]
-    return TextReply(json.dumps({"total": len(found), "data": data}), "application/json")
+    return JSONResponse({"total": len(found), "data": data})
 
 
 def _summary(clip: Clip, base: str) -> dict[str, object]:
@@ -257,12 +165,12 @@ def _short_uuid(uuid: UUID) -> str:
     return "".join(_BASE58[uuid.int // 58**place % 58] for place in reversed(range(22)))
 
 
-def _feed(folder: Path, base: str, path: str, parameters: Mapping[str, str]) -> TextReply | Path:
+def _feed(folder: Path, base: str, path: str, parameters: Mapping[str, str]) -> Response:
     for clip in FEED_CLIPS:
         if path == _media_path(clip):
-            return folder / clip.filename
+            return FileResponse(folder / clip.filename)
     if path != _FEED_PATH:
-        return NOT_FOUND
+        return Response("Not found", 404)
     items = "".join(_feed_item(clip, base, folder / clip.filename) for clip in FEED_CLIPS)
     document = f"""<?xml version="1.0" encoding="UTF-8"?>
 <rss version="2.0" xmlns:media="http://search.yahoo.com/mrss/"
@@ -275,7 +183,7 @@ def _feed(folder: Path, base: str, path: str, parameters: Mapping[str, str]) -> 
   </channel>
 </rss>
 """
-    return TextReply(document, "application/rss+xml")
+    return Response(document, media_type="application/rss+xml; charset=utf-8")
 
 
 def _feed_item(clip: Clip, base: str, file: Path) -> str:

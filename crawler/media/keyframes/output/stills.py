@@ -15,7 +15,7 @@ from crawler.media.keyframes.bars import Box, content_box, crop
 from crawler.media.keyframes.output.describe import describe, shrunk
 from crawler.media.keyframes.output.render import render, resize
 from crawler.media.video.geometry import Geometry
-from crawler.models.keyframes import Extraction, Keyframe, KeyframeOptions
+from crawler.models.keyframes import Extraction, KeyframeOptions, Still
 from crawler.util.text import clock
 
 QUALITY_FLAGS = {".jpg": cv2.IMWRITE_JPEG_QUALITY, ".webp": cv2.IMWRITE_WEBP_QUALITY}
@@ -36,7 +36,7 @@ class StillWriter:
     def __init__(self, out_dir: Path, options: KeyframeOptions) -> None:
         self._out_dir = out_dir
         self._options = options
-        self._stills: list[Keyframe] = []
+        self._stills: list[Still] = []
         self._sheet = ContactSheet() if options.sheet else None
 
     def add(self, frame: VideoFrame, geometry: Geometry, *, time_s: float, shot: int) -> None:
@@ -54,7 +54,7 @@ class StillWriter:
         write_image(image, path, options.quality)
         height, width = image.shape[:2]
         self._stills.append(
-            Keyframe(
+            Still(
                 path=str(path),
                 time_s=time_s,
                 shot=shot,
@@ -67,7 +67,7 @@ class StillWriter:
         if self._sheet:
             self._sheet.add(image, time_s=time_s, shot=shot)
 
-    def finish(self) -> list[Keyframe]:
+    def finish(self) -> list[Still]:
         if self._sheet:
             write_image(self._sheet.draw(), self._out_dir / SHEET_NAME, SHEET_QUALITY)
         return self._stills
@@ -117,7 +117,7 @@ def validate_stills(extraction: Extraction) -> None:
             )
 
 
-def _fault(still: Keyframe) -> str | None:
+def _fault(still: Still) -> str | None:
     try:
         data = Path(still.path).read_bytes()
     except OSError as error:
