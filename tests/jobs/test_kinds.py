@@ -25,7 +25,7 @@ def test_an_added_kind_runs_and_shows_in_status_lineage_and_metrics(stack, site,
         tree = stack.json("lineage", "root")
         return tree, [job for child in tree["children"] for job in child["children"]]
 
-    eventually(lambda: stack.sql("SELECT FROM crawl_jobs WHERE job_type = 'audit'"))
+    eventually(lambda: stack.sql("SELECT 1 FROM crawl_jobs WHERE job_type = 'audit'"))
     tree, (job,) = audit()
     assert (tree["status"], tree["tree_status"]) == ("completed", "running")
     assert (tree["counts"]["children"], job["job_type"], job["status"]) == (1, "audit", "pending")
@@ -50,7 +50,7 @@ def test_an_added_kind_runs_and_shows_in_status_lineage_and_metrics(stack, site,
     server.close()
     stack.sql("DELETE FROM webhooks")
     assert stack.client.prune(jobs=True, older_than="0").jobs == 3
-    assert stack.sql("SELECT FROM tallies WHERE job_id <> ''") == []
+    assert stack.sql("SELECT 1 FROM tallies WHERE job_id <> ''") == []
 
 
 def test_a_new_option_at_its_default_changes_no_recipe():
