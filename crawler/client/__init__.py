@@ -1,1 +1,1 @@
-"""The door that Python users, the commands and the workers' health check all come through."""
+"""The one interface that Python users, the commands and the web server all call."""

@@ -1,4 +1,4 @@
-"""Wakes workers through arq. Nothing here is the truth: a lost wake-up is sent again."""
+"""Wakes workers through arq. PostgreSQL has the jobs, so a lost wake-up is sent again."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""This machine: room on its disks, and what yt-dlp needs."""
+"""This machine: its disks, and what yt-dlp needs."""
 
 import shlex
 import stat
