@@ -37,6 +37,8 @@ from crawler.models.results import Submission as Submission
 from crawler.models.results import Video as Video
 from crawler.models.results import Watch as Watch
 from crawler.models.results import WatchList as WatchList
+from crawler.models.search import SearchMatch as SearchMatch
+from crawler.models.search import SearchResult as SearchResult
 from crawler.models.status import Check as Check
 from crawler.models.status import Progress as Progress
 from crawler.models.status import Status as Status

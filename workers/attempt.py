@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from functools import partial
 from pkgutil import resolve_name
 
 from crawler.db.queue import holds, leases
@@ -123,7 +124,9 @@ async def _record(job: JobContext, ending: Exception | None) -> None:
     db, lease, wake = job.db, job.lease, job.resources.wake
     match ending:
         case None:
-            await wake(*await leases.finish(db, lease, followers=followers(lease.job_type)))
+            await wake(
+                *await leases.finish(db, lease, followers=partial(followers, lease.job_type))
+            )
         case LeaseLostError():
             raise ending
         case NotNowError(delay_s=delay_s):

@@ -12,6 +12,7 @@ from crawler.db.views import catalog
 from crawler.errors import InvalidInputError, NotFoundError
 from crawler.models.catalog import CatalogVideo, Frame, FrameList, VideoDetail, VideoList
 from crawler.models.keyframes import Shot
+from crawler.models.search import SearchMatch
 from crawler.platforms.moments import moment_url
 from crawler.storage.layout import Storage
 from crawler.util.text import one_line
@@ -68,3 +69,11 @@ async def still_row(sql: Sql, frame_id: str) -> Row:
 def still_of(row: Row, storage: Storage) -> Frame:
     path = storage.frames.address(row["path"])
     return Frame(**row | {"path": path, "url": moment_url(row["url"], row["time_s"])})
+
+
+def match_of(row: Row, storage: Storage) -> SearchMatch:
+    links = {
+        "path": storage.frames.address(row["path"]),
+        "url": moment_url(row["url"], row["time_s"]),
+    }
+    return SearchMatch(**row | links | {"score": round(row["score"], 4)})

@@ -19,7 +19,8 @@ app = typer.Typer(
 _PANELS: dict[str, list[Callable[..., object]]] = {
     "Get stills": [run.demo, run.run, enqueue.crawl, enqueue.extract, run.keyframes],
     "Follow jobs": [inspect.jobs, inspect.job, inspect.lineage, inspect.cancel, inspect.retry],
-    "Build datasets": [catalog.collections, catalog.similar, catalog.export],
+    "Find things": [catalog.search, enqueue.index, catalog.similar],
+    "Build datasets": [catalog.collections, catalog.export],
     "Run workers": [operate.up, operate.serve, operate.scale, inspect.status, operate.worker],
     "Tidy up": [housekeeping.prune, housekeeping.forget, housekeeping.blocks],
     "Set up": [operate.doctor, operate.migrate],

@@ -55,6 +55,10 @@ def _choice(text: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Which videos")
 
 
+def _search(text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Search")
+
+
 def _given(fields: dict[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in fields.items() if v is not None and v is not False and v != []}
 
@@ -79,7 +83,27 @@ class StillOptions:
 
 
 @dataclass(kw_only=True)
-class CrawlOptions(StillOptions):
+class IndexOptions:
+    index: Annotated[
+        bool | None,
+        _search("Make the stills searchable. Default: INDEX_STILLS.", "--index/--no-index"),
+    ] = None
+    match: Annotated[str | None, _search("Report the stills that show this.", metavar="TEXT")] = (
+        None
+    )
+    match_image: Annotated[
+        Path | None, _search("Or that show the object in this picture.", metavar="FILE")
+    ] = None
+
+    def fields(self) -> dict[str, Any]:
+        match = _given({"text": self.match, "image": self.match_image})
+        return _given({"match": match or None}) | (
+            {} if self.index is None else {"index": self.index}
+        )
+
+
+@dataclass(kw_only=True)
+class CrawlOptions(IndexOptions, StillOptions):
     targets: Annotated[
         list[str] | None,
         typer.Argument(metavar="TARGET", help="Queries, and URLs of videos or listings."),
@@ -135,6 +159,8 @@ class CrawlOptions(StillOptions):
             raise InvalidInputError("Only one of --request and --from-file can read stdin.")
         flags = _given(vars(self))
         stills = {f.name: flags.pop(f.name) for f in fields(StillOptions) if f.name in flags}
+        for option in fields(IndexOptions):
+            flags.pop(option.name, None)
         request = read_request(flags.pop("request")) if self.request else {}
         targets = flags.pop("targets", [])
         if flags.pop("crawl_only", False):
@@ -147,7 +173,7 @@ class CrawlOptions(StillOptions):
         _extend(request, "queries", [target for target in targets if not looks_like_url(target)])
         _extend(request, "keyframes", stills)
         list_file = flags.pop("from_file", None)
-        request |= flags
+        request |= flags | IndexOptions.fields(self)
         if list_file:
             _add_list(request, list_file)
         return request
@@ -186,4 +212,5 @@ def _extend(request: dict[str, Any], name: str, more: list[str] | dict[str, Any]
 
 
 Stills = Annotated[dict[str, Any], StillOptions]
+Indexing = Annotated[dict[str, Any], IndexOptions]
 Request = Annotated[dict[str, Any], CrawlOptions]

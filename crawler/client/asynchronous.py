@@ -9,11 +9,13 @@ import os
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from crawler.catalog import browsing
 from crawler.catalog.housekeeping.prune import deleting, prune
+from crawler.catalog.search.query import SearchQuery
 from crawler.client.connections import Connections
 from crawler.db.catalog import blocks, collections
 from crawler.db.catalog.still_query import StillFilters, StillQuery
@@ -21,6 +23,7 @@ from crawler.db.paging import checked_limit
 from crawler.db.queue import jobs, retries
 from crawler.errors import InvalidInputError, ServiceUnavailableError
 from crawler.jobs import monitoring, submitting, watches
+from crawler.jobs.index.submitting import catch_up
 from crawler.jobs.reading import JobReader
 from crawler.models.catalog import (
     Collection,
@@ -39,10 +42,14 @@ from crawler.models.periods import period_s
 from crawler.models.plans import plan_crawl
 from crawler.models.requests import JobRequest
 from crawler.models.results import Job, JobList, JobStatus, Preview, Submission, Watch, WatchList
+from crawler.models.search import SearchResult
 from crawler.models.status import Check, Progress, Status
 from crawler.settings import Settings, load_settings
 from crawler.storage.user_files import require_readable
 from crawler.util.text import one_line
+
+if TYPE_CHECKING:
+    from crawler.catalog.search.searcher import Searcher
 
 _POLL_S = 0.2
 _log = logging.getLogger("framecrawl")
@@ -102,17 +109,22 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         keyframes: KeyframeOptions | Mapping[str, Any] | None = None,
         collection: str | None = None,
         webhook: str | None = None,
+        index: bool | None = None,
+        match: str | Mapping[str, Any] | None = None,
     ) -> list[Submission]:
         """Enqueue extract-only jobs for files and folders, a job, or a video ("PLATFORM:ID")."""
         chosen = submitting.extract_sources(paths, job_id, video)
-        common = {"job_type": "extract", "keyframes": keyframes, "collection": collection}
-        common["webhook"] = webhook
+        common: dict[str, Any] = {
+            "job_type": "extract",
+            "keyframes": keyframes,
+            "collection": collection,
+        }
+        common |= {"webhook": webhook, "index": index, "match": match}
         return [job for s in chosen for job in await self.submit_all({**common, "source": s})]
 
     async def job(self, job_id: str, *, cursor: str | None = None, whole: bool = False) -> Job:
         """One job and its children. A list stops at 1,000 entries, unless `whole`."""
         async with (await self._database()).snapshot() as sql:
-            await jobs.get(sql, job_id)
             return await JobReader(sql, self._storage, cursor=cursor, whole=whole).read(job_id)
 
     async def lineage(self, job_id: str, *, cursor: str | None = None, whole: bool = False) -> Job:
@@ -227,10 +239,43 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         row = await browsing.still_row(await self._database(), frame_id)
         return browsing.still_of(row, self._storage)
 
+    async def index(
+        self, *, job_id: str | None = None, collection: str | None = None
+    ) -> list[Submission]:
+        """Enqueue index jobs for the stills that lack vectors: all, or a job's or collection's."""
+        filters = StillFilters.parse({"job_id": job_id, "collection": collection})
+        submissions, wake_ups = await catch_up(await self._database(), filters)
+        await self.connections.wake(wake_ups)
+        return submissions
+
+    async def search(
+        self,
+        text: str = "",
+        /,
+        *,
+        image: str | os.PathLike[str] | bytes | None = None,
+        **options: Any,
+    ) -> SearchResult:
+        """The stills that show some words, or the object in a picture, best first.
+
+        `options` are the filters of `frames`, and `like`, `within`, `limit`, `per_video`,
+        `min_score` and `cursor`. The models and vectors stay loaded for the next search.
+        """
+        query = SearchQuery.parse({"q": text} | options)
+        if not (image is None or isinstance(image, bytes)):
+            image = require_readable(Path(image), "a picture")
+        return await self._searcher.search(await self._database(), query, image)
+
+    @cached_property
+    def _searcher(self) -> "Searcher":
+        from crawler.catalog.search.searcher import Searcher
+
+        return Searcher(self.settings, self._storage)
+
     async def similar(self, image: str | os.PathLike[str] | bytes, *, limit: int = 20) -> MatchList:
         """The videos and moments that a JPEG, PNG or WebP came from, best first.
 
-        `image` is a path, or a file's content. This finds copies of a frame, not objects.
+        `image` is a path, or a file's content. This finds copies; `search` finds objects.
         """
         from crawler.catalog.copies.similar import sources_of
 
@@ -316,14 +361,14 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         """Crawl now, and again after each period. Adding the same watch again changes nothing."""
         every_s, parsed = period_s(every), submitting.parsed_with_warnings(request)
         db = await self._database()
-        watch, wake_ups = await watches.add(db, self.settings, name, parsed, every_s)
+        watch, wake_ups = await watches.add(db, self.settings, self._storage, name, parsed, every_s)
         await self.connections.wake(wake_ups)
         return watch
 
     async def watches(self) -> WatchList:
         """Every watch, by name, with its latest firing."""
         async with (await self._database()).snapshot() as sql:
-            return WatchList(watches=await watches.read(sql))
+            return WatchList(watches=await watches.read(sql, self._storage))
 
     async def run_watch(self, name: str) -> Submission:
         """Fire now, leaving the schedule alone. If a firing is unfinished, return that one."""
@@ -333,12 +378,12 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
 
     async def pause_watch(self, name: str) -> Watch:
         """Stop firing. A firing that is under way goes on."""
-        return await watches.set_paused(await self._database(), name, paused=True)
+        return await watches.set_paused(await self._database(), self._storage, name, paused=True)
 
     async def resume_watch(self, name: str) -> Watch:
         """Fire on schedule again, and once at the start if a firing was missed."""
-        return await watches.set_paused(await self._database(), name, paused=False)
+        return await watches.set_paused(await self._database(), self._storage, name, paused=False)
 
     async def remove_watch(self, name: str) -> Watch:
         """Delete a watch, and return it. Its jobs and its collection stay."""
-        return await watches.remove(await self._database(), name)
+        return await watches.remove(await self._database(), self._storage, name)

@@ -59,6 +59,8 @@ class Client(AbstractContextManager["Client"]):
     video = _blocking(AsyncClient.video)
     frames = _blocking(AsyncClient.frames)
     frame = _blocking(AsyncClient.frame)
+    index = _blocking(AsyncClient.index)
+    search = _blocking(AsyncClient.search)
     similar = _blocking(AsyncClient.similar)
     export = _blocking(AsyncClient.export)
     progress = _blocking(AsyncClient.progress)

@@ -6,13 +6,17 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from crawler.db.connection import Database, Row, Sql
+from crawler.db.connection import Database, Row, Sql, Transaction
 from crawler.db.crawls import platform_runs
 from crawler.db.queue import webhooks
+from crawler.db.search import matches
 from crawler.db.views import reports
 from crawler.models.results import UNFINISHED, Failure
+from crawler.models.search import SearchMatch
+from crawler.platforms.moments import moment_url
 
 _FAILURES_LISTED = 10
+_MATCHES_LISTED = 500
 _OF_THE_JOB = ("job_id", "job_type", "status", "tree_status", "watch", "counts")
 
 
@@ -22,12 +26,23 @@ async def write_up(db: Database, webhook_id: int) -> None:
             return
         job = await reports.overview(tx, job_id)
         if job["tree_status"] not in UNFINISHED:  # a retry may have come first
+            news = await _news_of_matches(tx, webhook_id)
             message = {
                 "type": "job.finished",
                 "timestamp": datetime.now(UTC),
-                "data": await _account_of(tx, job),
+                "data": await _account_of(tx, job) | news,
             }
             await webhooks.make_due(tx, webhook_id, json.dumps(to_jsonable_python(message)))
+
+
+async def _news_of_matches(tx: Transaction, webhook_id: int) -> dict[str, Any]:
+    """A receiver may be on another machine, and is told no path of this one."""
+    rows = await matches.announce(tx, webhook_id, limit=_MATCHES_LISTED)
+    found = (SearchMatch(**row | {"url": moment_url(row["url"], row["time_s"])}) for row in rows)
+    return {
+        "matches": [match.model_dump(exclude={"path"}) for match in found],
+        "match_count": rows[0]["total"] if rows else 0,
+    }
 
 
 async def _account_of(sql: Sql, job: Row) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from crawler.settings import Settings
 from crawler.storage.folders import make_private
 from crawler.storage.layout import Storage
 from crawler.util.logs.events import log
+from crawler.util.processes.resident import Resident
 
 
 class Resources:
@@ -37,6 +38,7 @@ class Resources:
             make_private(settings.data_dir)
         self.ytdlp = YtDlp(settings)
         self.extractor = Extractor(timeout_s=settings.extract_timeout_s)
+        self.indexer = Resident("crawler.vision.tasks", str(settings.model_dir))
         self.meter = Meter(db)
         # Downloads queue here first, so that few of them poll the database for a slot.
         self.slot_queues: defaultdict[str, asyncio.Semaphore] = defaultdict(
@@ -55,6 +57,7 @@ class Resources:
         self.meter.close()
         self.ytdlp.pool.close()
         self.extractor.pool.close()
+        self.indexer.close()
 
 
 @dataclass(frozen=True)

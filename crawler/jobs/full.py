@@ -1,4 +1,4 @@
-"""The job that is not split: a crawl that extracts its own videos."""
+"""The job that is not split: a crawl that extracts and indexes its own videos."""
 
 import asyncio
 
@@ -8,8 +8,9 @@ from crawler.errors import NotNowError, PermanentError, TransientError
 from crawler.jobs.context import CrawlContext, JobContext
 from crawler.jobs.crawl.job import conclude, run_crawl
 from crawler.jobs.extract.job import extract_video
+from crawler.jobs.index.job import index_stills
 from crawler.jobs.retries import retried
-from crawler.models.plans import CrawlPlan, ExtractPlan
+from crawler.models.plans import CrawlPlan
 from crawler.util.concurrency import task_group
 from crawler.util.logs.events import Stage
 from crawler.util.processes.link import explained
@@ -54,12 +55,16 @@ async def full_job(job: JobContext) -> None:
 
 
 async def _extract_item(crawl: CrawlContext, item_id: int, video_ref: int) -> None:
-    plan = ExtractPlan(keyframes=crawl.plan.keyframes)
+    plan, extraction_id = crawl.plan.for_each_video, None
 
-    async def extract() -> int:
+    async def extract() -> None:
+        nonlocal extraction_id
         while True:
             try:
-                return await extract_video(crawl, video_ref, plan)
+                extraction_id = extraction_id or await extract_video(crawl, video_ref, plan)
+                if plan.index:
+                    await index_stills(crawl, video_ref, extraction_id, plan)
+                return
             except NotNowError as pause:
                 if pause.error_type in ("disk_full", "storage_unavailable"):  # these have no end
                     raise
@@ -67,11 +72,9 @@ async def _extract_item(crawl: CrawlContext, item_id: int, video_ref: int) -> No
             except OSError as cause:
                 raise explained(cause) from None
 
-    extraction_id, error = None, None
+    error = None
     try:
-        extraction_id = await retried(
-            extract, tries=MAX_TRIES, base_s=crawl.settings.retry_backoff_s
-        )
+        await retried(extract, tries=MAX_TRIES, base_s=crawl.settings.retry_backoff_s)
     except (PermanentError, TransientError) as cause:
         error = cause
     async with crawl.fenced() as tx:

@@ -6,7 +6,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-Activity = Literal["downloading", "decoding"]
+Activity = Literal["downloading", "decoding", "encoding"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,11 +14,13 @@ class Kind:
     name: str
     queue: str
     function: str
-    """As `module:name`. It is given a `JobContext`, and reads its own plan model from that."""
+    """As `module:name`. It is given a `JobContext`, whose plan is a `VideoPlan` for a child."""
     max_jobs: str
     """The setting that says how many of them one worker runs at once."""
     follows: str | None = None
     """Each video that a job of this other kind delivers gets a child of this kind."""
+    only_if: str | None = None
+    """The field of that job's plan that has to be true."""
     activities: tuple[Activity, ...] = ()
     """Decides which settings, folders and child processes its workers need."""
     drain_s: int = 10
@@ -48,6 +50,15 @@ _ROWS = (
         activities=("decoding",),
     ),
     Kind(
+        name="index",
+        queue="index",
+        function="crawler.jobs.index.job:index_job",
+        max_jobs="index_max_jobs",
+        follows="extract",
+        only_if="index",
+        activities=("encoding",),
+    ),
+    Kind(
         name="full",
         queue="default",
         function="crawler.jobs.full:full_job",
@@ -71,8 +82,9 @@ def queues() -> dict[str, str]:
     return {name: kind.queue for name, kind in KINDS.items()}
 
 
-def followers(name: str) -> list[str]:
-    return [kind.name for kind in KINDS.values() if kind.follows == name]
+def followers(name: str, plan: object) -> list[str]:
+    wanted = (kind for kind in KINDS.values() if not kind.only_if or getattr(plan, kind.only_if))
+    return [kind.name for kind in wanted if kind.follows == name]
 
 
 def child_kinds() -> list[str]:
@@ -80,5 +92,5 @@ def child_kinds() -> list[str]:
     return [kind.name for kind in KINDS.values() if kind.follows]
 
 
-def with_followers(name: str) -> list[str]:
-    return [name, *(each for follower in followers(name) for each in with_followers(follower))]
+def with_followers(name: str, plan: object) -> list[str]:
+    return [name, *(each for kind in followers(name, plan) for each in with_followers(kind, plan))]

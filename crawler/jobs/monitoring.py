@@ -9,7 +9,7 @@ from crawler.db.views import reports
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs import kinds
 from crawler.models.results import JobList, JobOverview, JobStatus
-from crawler.models.status import ExtractProgress, PlatformProgress, Progress, Status
+from crawler.models.status import ExtractProgress, IndexProgress, PlatformProgress, Progress, Status
 from crawler.util.text import plural
 
 if TYPE_CHECKING:
@@ -44,8 +44,10 @@ async def progress(db: Database, job_id: str) -> Progress:
         job = await reports.overview(sql, job_id)
         platforms = await reports.platform_progress(sql, job_id)
         extraction = await reports.extract_progress(sql, job_id)
+        indexing = await reports.index_progress(sql, job_id)
     return Progress(
         **job,
+        indexing=IndexProgress(**indexing),
         platforms=[PlatformProgress(**row) for row in platforms],
         extraction=ExtractProgress(**extraction, keyframe_count=job["counts"]["keyframes"]),
     )

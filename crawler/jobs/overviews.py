@@ -19,7 +19,7 @@ from crawler.models.results import (
     ShownText,
     Webhook,
 )
-from crawler.models.status import ExtractProgress, PlatformProgress
+from crawler.models.status import ExtractProgress, IndexProgress, PlatformProgress
 
 JOBS_PER_PAGE = 30
 VIDEOS_PER_PAGE = 20
@@ -42,8 +42,9 @@ class TimedPlatform(PlatformProgress, Timed):
     pass
 
 
-class ExtractRun(Timed):
+class VideoJob(Timed):
     job_id: str
+    job_type: str
     status: str
     keyframe_count: int | None
     cover_frame_id: str | None
@@ -64,7 +65,7 @@ class Branch(TimedDownload):
     is_new: bool | None
     partial: bool
     notes: list[str]
-    extract_jobs: list[ExtractRun]
+    video_jobs: list[VideoJob]
     # A job that is not split extracts by itself.
     own_extraction: str | None
     extracted_at: datetime | None
@@ -80,6 +81,7 @@ class JobSheet(BaseModel):
     partial: bool
     platforms: list[TimedPlatform]
     extraction: ExtractProgress
+    indexing: IndexProgress
     branches: list[Branch]
     next_branches: str | None
     loose_downloads: list[TimedDownload]
@@ -135,6 +137,7 @@ async def job_sheet(db: Database, job_id: str, *, cursor: str | None = None) -> 
                 **await reports.extract_progress(sql, job_id),
                 keyframe_count=job.counts.keyframes,
             ),
+            indexing=IndexProgress(**await reports.index_progress(sql, job_id)),
             branches=branches,
             next_branches=following,
             loose_downloads=[] if after else [TimedDownload(**row) for row in loose],
@@ -159,10 +162,10 @@ async def _branches(
     else:
         rows = await timeline.crawled_videos(sql, root_id, after=after, limit=VIDEOS_PER_PAGE + 1)
     rows, following = paged(rows, "videos", VIDEOS_PER_PAGE)
-    runs: dict[int, list[ExtractRun]] = {row["video_ref"]: [] for row in rows}
-    for run in await timeline.extract_jobs(sql, root_id, list(runs)):
-        runs[run["video_ref"]].append(ExtractRun(**run))
-    return [Branch(**row, extract_jobs=runs[row["video_ref"]]) for row in rows], following
+    runs: dict[int, list[VideoJob]] = {row["video_ref"]: [] for row in rows}
+    for run in await timeline.video_jobs(sql, root_id, list(runs)):
+        runs[run["video_ref"]].append(VideoJob(**run))
+    return [Branch(**row, video_jobs=runs[row["video_ref"]]) for row in rows], following
 
 
 async def _platform_runs(sql: Sql, job: JobCard) -> list[TimedPlatform]:

@@ -6,11 +6,13 @@ from collections.abc import Awaitable, Callable
 from operator import itemgetter
 from typing import Any
 
+from crawler.catalog.browsing import match_of
 from crawler.catalog.stored_files import video_files
 from crawler.db.connection import Row, Sql
 from crawler.db.crawls import platform_runs
 from crawler.db.paging import PAGE_SIZE, paged, parse_cursor
-from crawler.db.queue import webhooks
+from crawler.db.queue import jobs, webhooks
+from crawler.db.search import matches
 from crawler.db.views import reports
 from crawler.models.results import Attempt, Failure, Job, Search, StoredStill, Video, Webhook
 from crawler.storage.layout import Storage
@@ -38,8 +40,13 @@ class JobReader:
         self._videos: dict[int, Row] = {}
 
     async def read(self, job_id: str) -> Job:
+        member = await jobs.get(self._sql, job_id)
         job = await self._tree(job_id)
         job.webhooks = await webhooks_of(self._sql, job_id)
+        found = await self._page(
+            job, "matches", lambda sql, _, **page: matches.of_job(sql, member, **page)
+        )
+        job.matches = [match_of(match, self._storage) for match in found]
         return job
 
     async def _tree(self, job_id: str) -> Job:
@@ -76,7 +83,7 @@ class JobReader:
             self._videos |= {v["id"]: v for v in await reports.extracted_videos(self._sql, unread)}
         attempts = await self._attempts([row["job_id"] for row in rows])
         await self._load_frames(rows)
-        jobs = {
+        by_id = {
             row["job_id"]: self._video_job(
                 row, self._videos[row["video_ref"]], attempts[row["job_id"]]
             )
@@ -84,8 +91,8 @@ class JobReader:
         }
         if parents := [row["job_id"] for row in rows if row["child_job_id"]]:
             for child in await self._video_jobs(await reports.children_of_all(self._sql, parents)):
-                jobs[child.parent_job_id].children.append(child)
-        return list(jobs.values())
+                by_id[child.parent_job_id].children.append(child)
+        return list(by_id.values())
 
     def _video_job(self, row: Row, video: Row, attempts: list[Attempt]) -> Job:
         job = Job(**row, **self._keyframes(row), attempts=attempts)

@@ -8,13 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from crawler.catalog import own_files
+from crawler.catalog.search.pictures import with_stored_picture
 from crawler.db.catalog import collections, videos
 from crawler.db.connection import Database, Row, Sql
 from crawler.db.crawls import items
 from crawler.db.queue import jobs, retries, webhooks
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ConflictError, InvalidInputError, NotFoundError
-from crawler.models.plans import CrawlPlan, ExtractPlan, crawl_label, plan_crawl, stored_type
+from crawler.jobs.index.submitting import follow_up
+from crawler.models.plans import (
+    CrawlPlan,
+    VideoPlan,
+    crawl_label,
+    plan_crawl,
+    still_plan,
+    stored_type,
+)
 from crawler.models.requests import (
     ExtractSource,
     JobRequest,
@@ -61,16 +70,19 @@ def extract_sources(
 async def submit(
     db: Database, settings: Settings, storage: Storage, request: JobRequest
 ) -> Submitted:
+    request = await with_stored_picture(db, request)
     if request.job_id and (earlier := await jobs.find(db, request.job_id)):
         return [await _replay(db, earlier, request)], []
-    if request.source and request.source.path:
-        path = Path(request.source.path)
-        ref, seen = await own_files.register(db, settings, storage, path)
-        own = ExtractPlan(keyframes=request.keyframes, collection=request.collection, file=seen)
-        return await _insert_extract(db, request, one_line(path.name), own, ref)
     if request.source:
-        return await _submit_extract(db, request, request.source)
-    plan = plan_crawl(request, cap_setting=settings.num_videos, now=datetime.now(UTC))
+        stills = still_plan(request, index_setting=settings.index_stills)
+        own = VideoPlan(**stills, collection=request.collection)
+        if not request.source.path:
+            return await _submit_extract(db, request, request.source, own)
+        path = Path(request.source.path)
+        ref, own.file = await own_files.register(db, settings, storage, path)
+        return await _insert_extract(db, request, one_line(path.name), own, ref)
+    now, index = datetime.now(UTC), settings.index_stills
+    plan = plan_crawl(request, cap_setting=settings.num_videos, now=now, index_setting=index)
     return await _insert_root(db, request, stored_type(request), crawl_label(plan), plan)
 
 
@@ -88,7 +100,7 @@ async def _insert_root(
     request: JobRequest,
     job_type: str,
     label: str,
-    plan: CrawlPlan | ExtractPlan,
+    plan: CrawlPlan | VideoPlan,
     video_ref: int | None = None,
 ) -> Submitted:
     job_id = request.job_id or jobs.new_job_id(job_type)
@@ -100,8 +112,9 @@ async def _insert_root(
     return [Submission(job_id=job_id, job_type=job_type, status="pending")], [wake_up]
 
 
-async def _submit_extract(db: Database, request: JobRequest, source: ExtractSource) -> Submitted:
-    plan = ExtractPlan(keyframes=request.keyframes, collection=request.collection)
+async def _submit_extract(
+    db: Database, request: JobRequest, source: ExtractSource, plan: VideoPlan
+) -> Submitted:
     if source.job_id:
         job = await jobs.get(db, source.job_id)
         if job["video_ref"] is None:
@@ -118,7 +131,7 @@ async def _submit_extract(db: Database, request: JobRequest, source: ExtractSour
 
 
 async def _insert_extract(
-    db: Database, request: JobRequest, label: str, plan: ExtractPlan, video_ref: int
+    db: Database, request: JobRequest, label: str, plan: VideoPlan, video_ref: int
 ) -> Submitted:
     async with db.transaction() as tx:
         submitted = await _insert_root(tx, request, request.job_type, label, plan, video_ref)
@@ -133,7 +146,7 @@ async def _uploaded(sql: Sql, upload_id: str) -> videos.HeldVideo:
 
 
 async def _add_children(
-    db: Database, request: JobRequest, parent_id: str, plan: ExtractPlan
+    db: Database, request: JobRequest, parent_id: str, plan: VideoPlan
 ) -> Submitted:
     """One child per video. The first new one takes the request's `job_id`."""
     async with db.transaction() as tx:
@@ -154,6 +167,9 @@ async def _add_children(
             )
         unsuccessful = [c["job_id"] for c in children if c["status"] in ("failed", "cancelled")]
         wake_ups += await jobs.reopen(tx, unsuccessful)
+        if plan.index:
+            older = [child["job_id"] for child in children if child["job_id"] not in new]
+            wake_ups += await follow_up(tx, older, plan)
         if request.webhook:
             await webhooks.expect(tx, parent_id, request.webhook)
         children = await jobs.children_with_plan(tx, parent_id, request.job_type, plan)

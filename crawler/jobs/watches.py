@@ -1,20 +1,25 @@
 """Adding, firing and steering watches. Whoever fires one holds its row, so no two can at once."""
 
+from crawler.catalog.browsing import match_of
+from crawler.catalog.search.pictures import with_stored_picture
 from crawler.db.connection import Database, Row, Sql, Transaction
 from crawler.db.crawls import watches
 from crawler.db.queue import jobs
 from crawler.db.queue.jobs import WakeUp
+from crawler.db.search import matches
 from crawler.db.views import reports
 from crawler.errors import ConflictError, InvalidInputError
 from crawler.models.plans import WatchScope, crawl_label, plan_crawl, resolved_cap, stored_type
 from crawler.models.requests import JobRequest, parse_request, stored_request
 from crawler.models.results import JobOverview, Submission, Watch
 from crawler.settings import Settings
+from crawler.storage.layout import Storage
 from crawler.util.credentials import without_credentials
 from crawler.util.text import one_line
 from crawler.util.urls import host_of
 
 _LONGEST_NAME = 200
+_LATEST_MATCHES = 20
 
 
 async def fire(tx: Transaction, watch: Row) -> WakeUp:
@@ -46,10 +51,10 @@ async def fire_if_due(db: Database, name: str) -> WakeUp | None:
 
 
 async def add(
-    db: Database, settings: Settings, name: str, request: JobRequest, every_s: int
+    db: Database, settings: Settings, storage: Storage, name: str, request: JobRequest, every_s: int
 ) -> tuple[Watch, list[WakeUp]]:
     name, wake_ups = _checked(name), []
-    repeated = _repeatable(request, name, settings.num_videos)
+    repeated = _repeatable(await with_stored_picture(db, request), name, settings)
     async with db.transaction() as tx:
         created = await watches.insert(tx, name, repeated, every_s)
         row = await watches.lock(tx, name)
@@ -61,7 +66,7 @@ async def add(
                 f"Watch '{name}' exists with other options; remove it first, "
                 "which keeps its collection, or use another name."
             )
-        (watch,) = await read(tx, name)
+        (watch,) = await read(tx, storage, name)
     return watch.model_copy(update={"created": created}), wake_ups
 
 
@@ -76,21 +81,21 @@ async def fire_now(db: Database, name: str) -> tuple[Submission, list[WakeUp]]:
     return Submission(job_id=wake_up.job_id, job_type=wake_up.job_type, status="pending"), [wake_up]
 
 
-async def remove(db: Database, name: str) -> Watch:
+async def remove(db: Database, storage: Storage, name: str) -> Watch:
     name = _checked(name)
     async with db.transaction() as tx:
         await watches.lock(tx, name)
-        (watch,) = await read(tx, name)
+        (watch,) = await read(tx, storage, name)
         await watches.delete(tx, name)
     return watch.model_copy(update={"next_run_at": None})
 
 
-async def set_paused(db: Database, name: str, *, paused: bool) -> Watch:
+async def set_paused(db: Database, storage: Storage, name: str, *, paused: bool) -> Watch:
     name = _checked(name)
     async with db.transaction() as tx:
         await watches.lock(tx, name)
         await watches.set_paused(tx, name, paused=paused)
-        return (await read(tx, name))[0]
+        return (await read(tx, storage, name))[0]
 
 
 def _checked(name: str) -> str:
@@ -99,23 +104,28 @@ def _checked(name: str) -> str:
     return name
 
 
-def _repeatable(request: JobRequest, name: str, cap_setting: int | None) -> JobRequest:
+def _repeatable(request: JobRequest, name: str, settings: Settings) -> JobRequest:
     """The request with its defaults resolved, so that every worker fires the same one."""
     if request.source:
         raise InvalidInputError("A watch repeats a crawl; give it queries or URLs, not a source.")
     if request.job_id:
         raise InvalidInputError("Each firing of a watch gets its own id; leave the job id out.")
-    resolved = {
+    resolved: dict[str, object] = {
         "collection": request.collection or name,
-        "num_videos": resolved_cap(request, cap_setting),
+        "num_videos": resolved_cap(request, settings.num_videos),
     }
+    if settings.index_stills and request.index is None and request.job_type != "crawl":
+        resolved["index"] = True
     return parse_request({"order": "newest"} | request.model_dump(exclude_unset=True) | resolved)
 
 
-async def read(sql: Sql, name: str | None = None) -> list[Watch]:
+async def read(sql: Sql, storage: Storage, name: str | None = None) -> list[Watch]:
     rows = await watches.listed(sql, name)
     firings = await reports.overviews(sql, [r["last_job_id"] for r in rows if r["last_job_id"]])
     jobs = {job["job_id"]: JobOverview(**job) for job in firings}
+    for row in (row for row in rows if row["request"].get("match")):
+        latest = await matches.of_watch(sql, row, latest=_LATEST_MATCHES)
+        row["matches"] = [match_of(match, storage) for match in latest]
     return [_watch(row, jobs.get(row["last_job_id"])) for row in rows]
 
 

@@ -12,7 +12,7 @@ from pydantic import (
 )
 
 from crawler.models.keyframes import LenientKeyframeOptions
-from crawler.models.requests import Choice, JobRequest
+from crawler.models.requests import Choice, JobRequest, MatchRequest
 from crawler.util.credentials import without_credentials_in
 from crawler.util.text import one_line
 
@@ -55,11 +55,23 @@ class Target(BaseModel):
         return in_full(self) if self.platform or self.ranges or self.extra else self.text
 
 
-class CrawlPlan(BaseModel):
+class StillPlan(BaseModel):
+    """Which stills are made, and what follows. A job hands it on to its children."""
+
+    keyframes: LenientKeyframeOptions
+    index: bool = False
+    match: MatchRequest | None = None
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """What tells two children of one kind apart."""
+        return self.keyframes.recipe
+
+
+class CrawlPlan(StillPlan):
     queries: dict[str, list[str]]
     urls: list[Target]
     criteria: Criteria
-    keyframes: LenientKeyframeOptions
     collection: str | None = None
     watch: WatchScope | None = None
 
@@ -67,6 +79,10 @@ class CrawlPlan(BaseModel):
     def targets(self) -> list[Target]:
         searches = self.queries.items()
         return [Target(text=q, platform=name) for name, qs in searches for q in qs] + self.urls
+
+    @property
+    def for_each_video(self) -> "VideoPlan":
+        return VideoPlan(keyframes=self.keyframes, index=self.index, match=self.match)
 
 
 class UserFile(BaseModel):
@@ -78,10 +94,24 @@ class UserFile(BaseModel):
     changed_ns: int | None = None
 
 
-class ExtractPlan(BaseModel):
-    keyframes: LenientKeyframeOptions
+class VideoPlan(StillPlan):
+    """Of any job that is about one video."""
+
     file: UserFile | None = None
     collection: str | None = None
+    extraction_id: int | None = Field(default=None, description="The stills that it follows")
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        looks_out = self.match if self.extraction_id else None
+        return super().recipe | ({"match": looks_out.model_dump()} if looks_out else {})
+
+
+def still_plan(request: JobRequest, *, index_setting: bool) -> dict[str, Any]:
+    """The fields of a `StillPlan`."""
+    index = index_setting if request.index is None else request.index
+    index = request.job_type != "crawl" and (index or request.match is not None)
+    return {"keyframes": request.keyframes, "index": index, "match": request.match}
 
 
 def resolved_cap(request: JobRequest, cap_setting: int | None) -> int:
@@ -98,7 +128,9 @@ def crawl_label(plan: CrawlPlan) -> str:
     return one_line(without_credentials_in(first), 120) + more
 
 
-def plan_crawl(request: JobRequest, *, cap_setting: int | None, now: datetime) -> CrawlPlan:
+def plan_crawl(
+    request: JobRequest, *, cap_setting: int | None, now: datetime, index_setting: bool = False
+) -> CrawlPlan:
     queries = dict.fromkeys(request.platforms or [DEFAULT_PLATFORM], request.queries)
     queries |= request.platform_queries
     criteria = Criteria(
@@ -110,6 +142,6 @@ def plan_crawl(request: JobRequest, *, cap_setting: int | None, now: datetime) -
         queries={platform: phrases for platform, phrases in queries.items() if phrases},
         urls=[Target(text=url) for url in request.urls],
         criteria=criteria,
-        keyframes=request.keyframes,
         collection=request.collection,
+        **still_plan(request, index_setting=index_setting),
     )

@@ -1,8 +1,10 @@
 """A job request, as producers send it."""
 
+import base64
 import logging
 from collections.abc import Callable, Mapping
 from itertools import islice
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -12,8 +14,10 @@ from pydantic import (
     ConfigDict,
     FailFast,
     Field,
+    PlainValidator,
     ValidationError,
     ValidationInfo,
+    WithJsonSchema,
     model_validator,
 )
 
@@ -102,6 +106,42 @@ class ExtractSource(_Fields):
         return self
 
 
+def _content_or_file(value: Any) -> bytes | Path:
+    """Text is never taken for a path, or a request over HTTP could name any file."""
+    if isinstance(value, bytes | Path):
+        return value
+    try:
+        return base64.b64decode("".join(value.rpartition("base64,")[2].split()), validate=True)
+    except (AttributeError, ValueError):
+        raise ValueError("should be a picture in base64, or in Python its bytes or Path") from None
+
+
+PictureId = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+_Picture = Annotated[
+    bytes | Path,
+    PlainValidator(_content_or_file),
+    WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
+]
+
+
+class MatchRequest(_Fields):
+    """What to look out for. A still matches if it shows either."""
+
+    text: Phrase | None = None
+    image: _Picture | None = Field(default=None, repr=False, exclude=True)
+    picture_id: PictureId | None = Field(default=None, description="What `image` is stored as")
+
+    @model_validator(mode="after")
+    def _something(self) -> Self:
+        if not (self.text or self.image is not None or self.picture_id):
+            raise ValueError("give words as text, or a picture as image")
+        return self
+
+
+def _text_alone(value: Any) -> Any:
+    return {"text": value} if isinstance(value, str) else value
+
+
 class Exclusions(_Fields):
     words: Phrases = []
     creators: Phrases = []
@@ -154,6 +194,8 @@ class JobRequest(Choice):
     collection: Phrase | None = None
     keyframes: Annotated[LenientKeyframeOptions, BeforeValidator(_few_fields)] = KeyframeOptions()
     webhook: Url | None = Field(default=None, repr=False)
+    index: bool | None = Field(default=None, description="Default: the setting INDEX_STILLS")
+    match: Annotated[MatchRequest | None, BeforeValidator(_text_alone)] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -174,6 +216,10 @@ class JobRequest(Choice):
             raise ValueError('a source needs "job_type": "extract"')
         elif not crawls:
             raise ValueError("there is nothing to do; give at least one query or URL")
+        if self.job_type == "crawl" and (self.index or self.match):
+            raise ValueError("a crawl-only job makes no stills to index or match")
+        if self.match and self.index is False:
+            raise ValueError("match needs the index; leave index out")
         return self
 
 
@@ -209,6 +255,7 @@ def _unknown_fields(fields: Mapping[str, Any]) -> list[str]:
         "keyframes": KeyframeOptions,
         "source": ExtractSource,
         "exclude": Exclusions,
+        "match": MatchRequest,
     }
     for parent, model in nested.items():
         if isinstance(inner := fields.get(parent), Mapping):

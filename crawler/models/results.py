@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, Field
 
 from crawler.models.keyframes import KeyframeOptions, Still
+from crawler.models.search import SearchMatch
 from crawler.util.credentials import without_credentials, without_credentials_in
 
 JobStatus = Literal["pending", "running", "completed", "failed", "cancelled"]
@@ -141,6 +142,7 @@ class Job(JobOverview):
     frames_dir: str | None = Field(default=None, description="The folder that holds its stills")
     attempts: list[Attempt] = []
     webhooks: list[Webhook] = []
+    matches: list[SearchMatch] = Field(default=[], description="For its `match`")
     children: list["Job"] = []
 
 
@@ -160,6 +162,7 @@ class Watch(BaseModel):
     request: dict[str, Any] = Field(description="What it submits, without defaults or secrets")
     webhook_host: str | None
     last_job: JobOverview | None
+    matches: list[SearchMatch] = Field(default=[], description="The latest 20 for its `match`")
     created: bool = Field(default=False, exclude=True, description="True when just added")
 
 

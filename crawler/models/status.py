@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from crawler.models.results import UNFINISHED, JobStatus
 
@@ -57,6 +57,13 @@ class ExtractProgress(BaseModel):
     keyframe_count: int
 
 
+class IndexProgress(BaseModel):
+    total: int = 0
+    done: int = 0
+    failed: int = 0
+    news: str | None = Field(default=None, description="Such as a model's download")
+
+
 class Progress(BaseModel):
     job_id: str
     job_type: str
@@ -65,6 +72,7 @@ class Progress(BaseModel):
     waiting_reason: str | None
     platforms: list[PlatformProgress]
     extraction: ExtractProgress
+    indexing: IndexProgress
 
     @property
     def finished(self) -> bool:

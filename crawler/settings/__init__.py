@@ -26,7 +26,10 @@ from crawler.util.text import first_problem, redact
 Count = Annotated[int, Field(ge=1, le=100_000)]
 Seconds = Annotated[float, Field(ge=0, le=30 * 86_400)]
 
-_SUBMITTERS = {"num_videos"}  # resolved at submission, and so no concern of a worker
+_SUBMITTERS = {
+    "num_videos",
+    "index_stills",
+}  # resolved at submission, and so no concern of a worker
 _SERVERS = {"api_token", "api_source_dirs", "max_upload_mb"}
 _PAIRS = (
     ("tiktok_client_key", "tiktok_client_secret"),
@@ -121,6 +124,9 @@ class Settings(BaseSettings):
     redis_url: RedisUrl | None = Field(default=None, repr=False)
     server_binaries: Literal["auto", "download"] = "auto"
     server_cache_dir: Folder | None = None
+    model_dir: Folder = Field(
+        default_factory=lambda: platformdirs.user_cache_path("framecrawl") / "models"
+    )
 
     num_videos: Count | None = None
     num_parallel_downloads: Count = 3
@@ -128,6 +134,8 @@ class Settings(BaseSettings):
     max_concurrent_ytdlp: Count = 10
     crawl_max_jobs: Count = 1
     extract_max_jobs: Count = 1
+    index_max_jobs: Count = 1
+    index_stills: bool = False
 
     crawl_delay_min_s: Seconds = 0.5
     crawl_delay_max_s: Seconds = 1.5
@@ -215,11 +223,14 @@ class Settings(BaseSettings):
         """The settings that change what a worker does, in a form that is safe to store."""
         names = {"data_dir", "video_dir", "storage_url", "min_free_disk_mb", "log_level"}
         decoding = {"extract_max_jobs", "extract_timeout_s"}
+        encoding = {"index_max_jobs", "model_dir"}
         if "downloading" in activities:
             shown = {name for name, field in type(self).model_fields.items() if field.repr}
-            names |= shown - decoding - _SERVERS - _SUBMITTERS
+            names |= shown - decoding - encoding - _SERVERS - _SUBMITTERS
         if "decoding" in activities:
             names |= decoding
+        if "encoding" in activities:
+            names |= encoding
         return {name.upper(): redact(str(getattr(self, name))) for name in sorted(names)}
 
     def as_environment(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from crawler.client.asynchronous import AsyncClient
 from crawler.web import failures, sessions
-from crawler.web.api import catalog, events, jobs, metrics, status, uploads
+from crawler.web.api import catalog, events, jobs, metrics, search, status, uploads
 from crawler.web.api.polling import Poller
 from crawler.web.api.schema import describe
 from crawler.web.callers import CallerProtocol
@@ -38,7 +38,7 @@ def create_app(client: AsyncClient) -> FastAPI:
     )
     app.state.client = client
     app.state.poller = Poller(client)
-    for routes in (jobs, events, uploads, catalog, status):
+    for routes in (jobs, events, uploads, catalog, search, status):
         app.include_router(routes.router, responses=failures.documented(401, 403, 503))
     app.include_router(metrics.router, responses=failures.documented(401, 403))
     failures.explain_in(app)

@@ -13,7 +13,7 @@ from crawler.db.crawls import items, platform_runs
 from crawler.db.queue import jobs, workers
 from crawler.db.views import reports
 from crawler.jobs.kinds import KINDS
-from crawler.models.plans import ExtractPlan
+from crawler.models.plans import VideoPlan
 from crawler.models.requests import JobRequest
 from scripts.bench import history
 
@@ -131,7 +131,7 @@ async def test_an_open_transaction_holds_up_nobody_who_changes_the_same_count(db
 @pytest.mark.slow
 async def test_the_first_new_child_of_many_takes_the_requests_id(db, past):
     refs = await items.video_refs(db, history.SMALL)
-    plan = ExtractPlan(keyframes={"every_s": 2})
+    plan = VideoPlan(keyframes={"every_s": 2})
     request = JobRequest(job_id="mine", job_type="extract", source={"job_id": history.SMALL})
     async with db.transaction() as tx:
         assert await jobs.insert_children(tx, history.SMALL, "extract", refs[:1], plan)

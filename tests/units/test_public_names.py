@@ -4,7 +4,7 @@ from pydantic import ValidationError
 import crawler
 from crawler import JobRequest, KeyframeOptions, Settings
 from crawler.jobs.submitting import parsed_with_warnings
-from crawler.models.plans import ExtractPlan
+from crawler.models.plans import VideoPlan
 from crawler.models.requests import stored_request
 
 TYPOS = {"queries": ["a"], "num_video": 3, "keyframes": {"max_frame": 3, "quality": 5}}
@@ -22,7 +22,7 @@ def test_a_typo_in_a_request_draws_one_warning(build, caplog):
 
 
 def test_what_another_version_stored_loads_quietly(caplog):
-    assert stored_request(TYPOS).keyframes.quality == ExtractPlan(**TYPOS).keyframes.quality == 5
+    assert stored_request(TYPOS).keyframes.quality == VideoPlan(**TYPOS).keyframes.quality == 5
     assert caplog.messages == []
 
 

@@ -18,8 +18,8 @@ from crawler.catalog import browsing
 from crawler.catalog.export import columns, licensing
 from crawler.catalog.export.columns import record_of
 from crawler.catalog.export.destination import SUMMARY_FILE, Destination
-from crawler.catalog.export.reading import read_stills
 from crawler.catalog.export.writers import open_writer, require_packages
+from crawler.catalog.reading import read_stills
 from crawler.db.catalog import collections, export_copies, exports
 from crawler.db.catalog.exports import Scope
 from crawler.db.catalog.still_query import StillFilters

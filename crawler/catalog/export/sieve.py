@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from crawler.catalog.copies.confirm import same_picture
 from crawler.catalog.copies.framing import DecodedStill, decode, distance
-from crawler.catalog.export.reading import read_still, read_stills
+from crawler.catalog.reading import read_still, read_stills
 from crawler.db.connection import Row
 from crawler.media.keyframes.arrays import Image
 from crawler.storage.store import Store

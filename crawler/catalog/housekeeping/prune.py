@@ -11,6 +11,7 @@ from crawler.catalog.housekeeping.files import delete_condemned, sizes_of
 from crawler.db.catalog import pruning
 from crawler.db.catalog.videos import LOCAL
 from crawler.db.connection import Database, Row
+from crawler.db.search import pictures
 from crawler.errors import (
     DatabaseUnwritableError,
     DeletionRefusedError,
@@ -133,6 +134,8 @@ async def _prune_jobs(db: Database, age: timedelta, *, dry_run: bool) -> int:
         for root_ids in _in_batches(trees):
             async with db.transaction() as tx:
                 count += await pruning.delete_trees(tx, root_ids, before)
+    if not dry_run:
+        await pictures.delete_unused(db)
     return count
 
 

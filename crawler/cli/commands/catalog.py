@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from crawler.cli import flows, views
-from crawler.cli.options import Client, Json
+from crawler.cli.options import Client, Cursor, Json
 
 
 def _filter(text: str, *names: str, metavar: str | None = None) -> Any:
@@ -22,6 +22,11 @@ class FilterOptions:
 
     collection: Annotated[str | None, _filter("Those of a collection.", metavar="NAME")] = None
     job_id: Annotated[str | None, _filter("Or of a job's tree.", "--job", metavar="ID")] = None
+    platform: Annotated[str | None, _filter("From one site.", "--platform", "-p", metavar="P")] = (
+        None
+    )
+    video_id: Annotated[str | None, _filter("With --platform: one video.", metavar="ID")] = None
+    query: Annotated[str | None, _filter("Found by this query of a crawl.", metavar="TEXT")] = None
     licenses: Annotated[
         list[str] | None, _filter("Such as CC-BY; repeatable.", "--license", metavar="SPDX")
     ] = None
@@ -48,6 +53,41 @@ async def collections(client: Client, as_json: Json = False) -> None:
     views.console.result(found, as_json, views.catalog.collections(found))
 
 
+async def search(
+    client: Client,
+    filters: Filters,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="TEXT", help="What to find, in any language.")
+    ] = None,
+    image: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Or a photo of it: JPEG, PNG or WebP.")
+    ] = None,
+    like: Annotated[str | None, typer.Option(metavar="FRAME_ID", help="Or a still.")] = None,
+    within: Annotated[
+        str, typer.Option("--in", metavar="PARTS", help="Where to look for words.")
+    ] = "pictures,speech,titles",
+    limit: Annotated[int, typer.Option(metavar="N", help="Up to 1,000.")] = 20,
+    per_video: Annotated[int, typer.Option(metavar="N", help="At most this many of one.")] = 3,
+    min_score: Annotated[float | None, typer.Option(metavar="S", help="Stop below this.")] = None,
+    cursor: Cursor = None,
+    as_json: Json = False,
+) -> None:
+    """Find the moments that show something, by words or by a photo.
+
+    Example: framecrawl search "milk being poured" --collection espresso
+    """
+    options: dict[str, Any] = {
+        "like": like,
+        "within": within,
+        "limit": limit,
+        "per_video": per_video,
+    }
+    options |= {"cursor": cursor} | ({} if min_score is None else {"min_score": min_score})
+    found = await client.search(" ".join(words or []), image=image, **options, **filters)
+    views.console.result(found, as_json, views.search.results(found))
+    views.search.say_how_to_index(found, filters)
+
+
 async def similar(
     client: Client,
     image: Annotated[
@@ -58,7 +98,7 @@ async def similar(
 ) -> None:
     """Copy detection: find the videos and moments that a picture came from.
 
-    It recognizes a whole frame, also resized, letterboxed or watermarked. It does not find objects.
+    It recognizes a whole frame, also resized, letterboxed or watermarked. `search` finds objects.
 
     Example: framecrawl similar screenshot.png
     """

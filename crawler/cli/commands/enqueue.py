@@ -1,4 +1,4 @@
-"""`crawl` and `extract`: enqueue, and leave the work to running workers."""
+"""`crawl`, `extract` and `index`: enqueue, and leave the work to running workers."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +10,7 @@ from crawler.cli.options import (
     Client,
     Collection,
     DryRun,
+    Indexing,
     Json,
     Request,
     Stills,
@@ -17,6 +18,7 @@ from crawler.cli.options import (
     Webhook,
     Whole,
 )
+from crawler.errors import InvalidInputError
 
 
 async def crawl(
@@ -45,6 +47,7 @@ async def crawl(
 async def extract(
     client: Client,
     stills: Stills,
+    indexing: Indexing,
     paths: Annotated[
         list[Path] | None,
         typer.Argument(metavar="PATH", readable=False, help="Videos, and folders of them."),
@@ -70,10 +73,38 @@ async def extract(
         keyframes=stills,
         collection=collection,
         webhook=webhook,
+        **indexing,
     )
     if wait:
         job_ids = flows.waiting.announce(submissions)
         return await flows.waiting.see_all_through(client, job_ids, whole=whole, as_json=as_json)
     views.console.result(submissions, as_json, views.jobs.submitted(submissions, tree=job))
     await flows.waiting.warn_if_unattended(client, as_json)
+    return 0
+
+
+async def index(
+    client: Client,
+    job: Annotated[str | None, typer.Option(metavar="ID", help="The stills of a job.")] = None,
+    collection: Annotated[str | None, typer.Option(metavar="NAME", help="Of a collection.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every still that is held.")] = False,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="Show progress, and start workers if none run.")
+    ] = False,
+    as_json: Json = False,
+) -> int:
+    """Make the stills that are already held searchable.
+
+    Example: framecrawl index --all --wait
+    """
+    if (job is not None) + (collection is not None) + everything != 1:
+        raise InvalidInputError("Say what to index: one of --job, --collection and --all.")
+    submissions = await client.index(job_id=job, collection=collection)
+    if not submissions:
+        views.console.result([], as_json, "There is no still left to index.")
+    elif wait:
+        return await flows.one_shot.index_to_the_end(client, submissions, as_json)
+    else:
+        views.console.result(submissions, as_json, views.jobs.submitted(submissions, tree=job))
+        await flows.waiting.warn_if_unattended(client, as_json)
     return 0

@@ -21,13 +21,21 @@ from crawler.util.urls import looks_like_url
 
 
 async def up(
-    client: Client, extract_workers: ExtractWorkers = None, host: Host = LOOPBACK, port: Port = None
+    client: Client,
+    extract_workers: ExtractWorkers = None,
+    index_workers: Annotated[
+        int,
+        typer.Option(min=0, max=256, metavar="N", help="Each loads the models at its first job."),
+    ] = 1,
+    host: Host = LOOPBACK,
+    port: Port = None,
 ) -> None:
     """Run the services, one set of workers, the web UI and the API, until Ctrl-C.
 
     Example: framecrawl up --extract-workers 4
     """
-    await flows.serving.stay_up(client, extract_workers, host, port)
+    workers = {"extract": extract_workers, "index": index_workers}
+    await flows.serving.stay_up(client, workers, host, port)
 
 
 async def serve(client: Client, host: Host = LOOPBACK, port: Port = None) -> None:
@@ -44,7 +52,7 @@ async def scale(
     count: Annotated[int, typer.Argument(min=0, max=256, metavar="N")],
     as_json: Json = False,
 ) -> None:
-    """Set the number of extract workers of a running `up`.
+    """Set the number of extract or index workers of a running `up`.
 
     Example: framecrawl scale extract 3
     """

@@ -47,6 +47,9 @@ def demo(
     serve: Annotated[
         bool, typer.Option("--serve", help="Stay up afterwards, with the web UI and workers.")
     ] = False,
+    index: Annotated[
+        bool, typer.Option("--index", help="Show search too. The first use downloads its models.")
+    ] = False,
     host: Host = LOOPBACK,
     port: Port = None,
     as_json: Json = False,
@@ -57,7 +60,7 @@ def demo(
     """
     if not serve and (host, port) != (LOOPBACK, None):
         raise InvalidInputError("--host and --port say where the web UI listens; add --serve.")
-    return flows.demo.run(serve=serve, host=host, port=port, as_json=as_json)
+    return flows.demo.run(serve=serve, index=index, host=host, port=port, as_json=as_json)
 
 
 def keyframes(

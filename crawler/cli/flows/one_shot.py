@@ -7,14 +7,15 @@ from typing import Any
 
 from crawler.cli.flows.serving import require_services
 from crawler.cli.flows.waiting import announce, follow
-from crawler.cli.views import console
+from crawler.cli.views import console, jobs
 from crawler.client.asynchronous import AsyncClient
 from crawler.client.wording import webhook_state
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs.kinds import KINDS, with_followers
 from crawler.local.fleet import Fleet, default_extract_workers
-from crawler.models.plans import stored_type
-from crawler.models.requests import JobRequest, parse_request
+from crawler.models.plans import StillPlan, still_plan, stored_type
+from crawler.models.requests import parse_request
+from crawler.models.results import Submission
 from crawler.util.concurrency import carry_on_after_cancel, task_group
 
 _WEBHOOK_PATIENCE_S = 25
@@ -26,24 +27,51 @@ async def run_to_the_end(
 ) -> tuple[list[str], int]:
     """Return the ids of the jobs that the request made, and the exit code."""
     request = parse_request(fields)
-    needed = _workers_for(request, extract_workers or default_extract_workers())
+    plan = StillPlan(**still_plan(request, index_setting=client.settings.index_stills))
+    first = request.job_type if request.source else stored_type(request)
+    kinds = [first] if request.job_type == "crawl" else with_followers(first, plan)
     await require_services(client)
     async with Fleet(client.settings, console.note) as fleet:
         job_ids = announce(await client.submit_all(fields))
-        try:
-            async with task_group() as group:
-                cover = group.create_task(_keep_covered(client, fleet, needed))
-                code = await follow(client, job_ids)
-                cover.cancel()
-        except asyncio.CancelledError:
-            carry_on_after_cancel()
-            console.note("Cancelling…")
-            for job_id in job_ids:
-                await client.cancel(job_id)
-            code = 1
+        code = await _see_through(client, fleet, job_ids, kinds, extract_workers)
         if request.webhook:
             await _await_first_try_at_webhooks(client, job_ids[0])
     return job_ids, code
+
+
+async def index_to_the_end(
+    client: AsyncClient, submissions: list[Submission], as_json: bool
+) -> int:
+    job_ids = [submission.job_id for submission in submissions]
+    workers = min(default_extract_workers(), len(job_ids))
+    async with Fleet(client.settings, console.note) as fleet:
+        code = await _see_through(client, fleet, job_ids, ["index"], workers)
+    finished = [await client.job(job_id) for job_id in job_ids]
+    console.result(finished, as_json, jobs.indexed(finished))
+    return code
+
+
+async def _see_through(
+    client: AsyncClient,
+    fleet: Fleet,
+    job_ids: list[str],
+    kinds: list[str],
+    workers: int | None,
+) -> int:
+    count = workers or default_extract_workers()
+    needed = {name: count if KINDS[name].scales else 1 for name in kinds}
+    try:
+        async with task_group() as group:
+            cover = group.create_task(_keep_covered(client, fleet, needed))
+            code = await follow(client, job_ids)
+            cover.cancel()
+    except asyncio.CancelledError:
+        carry_on_after_cancel()
+        console.note("Cancelling…")
+        for job_id in job_ids:
+            await client.cancel(job_id)
+        return 1
+    return code
 
 
 async def _keep_covered(client: AsyncClient, fleet: Fleet, needed: dict[str, int]) -> None:
@@ -78,9 +106,3 @@ async def _await_first_try_at_webhooks(client: AsyncClient, job_id: str) -> None
     for webhook in unsent:
         later = "" if webhook.status == "failed" else " That needs a running worker."
         console.note(f"The webhook at {webhook.host} {webhook_state(webhook)}{later}")
-
-
-def _workers_for(request: JobRequest, extract_workers: int) -> dict[str, int]:
-    first = request.job_type if request.source else stored_type(request)
-    kinds = [first] if request.job_type == "crawl" else with_followers(first)
-    return {name: extract_workers if KINDS[name].scales else 1 for name in kinds}

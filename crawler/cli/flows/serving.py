@@ -27,15 +27,14 @@ async def require_services(client: AsyncClient) -> None:
 
 async def stay_up(
     client: AsyncClient,
-    extract_workers: int | None,
+    workers: dict[str, int | None],
     host: str,
     port: int | None,
     first: Callable[[AsyncClient], Awaitable[None]] | None = None,
 ) -> None:
     """`first` is work to do once everything runs."""
-    if extract_workers is None:
-        extract_workers = default_extract_workers()
-    counts = {name: extract_workers if kind.scales else 1 for name, kind in KINDS.items()}
+    counts = dict.fromkeys(KINDS, 1) | {"extract": default_extract_workers()}
+    counts |= {kind: count for kind, count in workers.items() if count is not None}
     async with contextlib.AsyncExitStack() as stack:
         listener = stack.enter_context(listen(client.settings, host, port, or_any_port=True))
         await require_services(client)
@@ -49,8 +48,8 @@ async def stay_up(
                 await _until_live(client, {pid for kind in counts for pid in fleet.pids(kind)})
             if first:
                 await first(client)
-            workers = (plural(count, f"{kind} worker") for kind, count in counts.items())
-            console.note(f"Up: {', '.join(workers)}.")
+            running = (plural(count, f"{kind} worker") for kind, count in counts.items())
+            console.note(f"Up: {', '.join(running)}.")
             console.note(f"Logs: {fleet.log_dir}")
             _announce(listener)
             await asyncio.Event().wait()

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from crawler.cli.views.progress import progress_display
 from crawler.client.asynchronous import AsyncClient
 from crawler.errors import ServiceUnavailableError
 from crawler.models.results import Submission
-from crawler.models.status import ExtractProgress, Progress
+from crawler.models.status import Progress
 from crawler.util.concurrency import task_group
 
 _WARN_AFTER_S = 3
@@ -42,14 +43,18 @@ async def dry_run(client: AsyncClient, request: dict[str, Any], as_json: bool) -
 async def follow(client: AsyncClient, job_ids: list[str]) -> int:
     """Show progress until every tree has finished, and return the exit code."""
     finished: list[Progress] = []
-    earlier = ExtractProgress(total=len(job_ids), done=0, failed=0, running=0, keyframe_count=0)
+    sums: dict[str, Counter[str]] = {"extraction": Counter(), "indexing": Counter()}
     with progress_display() as show:
         for job_id in job_ids:
             async for progress in client.follow(job_id):
-                so_far = _added(earlier, progress.extraction) if len(job_ids) > 1 else None
-                show(progress.model_copy(update={"extraction": so_far or progress.extraction}))
+                lanes = {name: _added(sums[name], getattr(progress, name)) for name in sums}
+                if len(job_ids) > 1:  # they are of one kind, and each is about one video
+                    own = "indexing" if progress.job_type == "index" else "extraction"
+                    lanes[own].total = len(job_ids)
+                show(progress.model_copy(update=lanes))
             finished.append(progress)
-            earlier = so_far or earlier
+            for name, counts in sums.items():
+                counts.update({k: n for k, n in getattr(progress, name) if isinstance(n, int)})
     return _exit_code(finished)
 
 
@@ -93,9 +98,8 @@ def _exit_code(trees: Sequence[Progress]) -> int:
     return 3 if failed or any(tree.tree_status != "completed" for tree in trees) else 0
 
 
-def _added(earlier: ExtractProgress, current: ExtractProgress) -> ExtractProgress:
-    sums = {name: count + getattr(current, name) for name, count in earlier}
-    return ExtractProgress(**sums | {"total": earlier.total})
+def _added(earlier: Counter[str], current: Any) -> Any:
+    return current.model_copy(update={k: n + getattr(current, k) for k, n in earlier.items()})
 
 
 async def _pass_on_warnings(client: AsyncClient) -> None:

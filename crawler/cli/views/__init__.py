@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         job_details,
         jobs,
         lineage,
+        search,
         status,
         watches,
     )

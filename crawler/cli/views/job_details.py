@@ -10,6 +10,7 @@ from crawler.cli.views.console import Lines
 from crawler.cli.views.jobs import (
     failure_line,
     hint,
+    matches_of,
     note_line,
     notes_of,
     restart_hint,
@@ -34,6 +35,9 @@ def details(job: Job) -> Lines:
         yield from _videos(job)
     if job.keyframes:
         yield from _stills(job)
+    if job.matches:
+        yield ""
+        yield from matches_of([job])
     notes = starmap(note_line, notes_of(job))
     if troubles := [*map(failure_line, job.failures), *notes, *_shortfalls(job), *_setbacks(job)]:
         yield ""

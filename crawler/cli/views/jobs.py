@@ -7,7 +7,7 @@ from itertools import starmap
 
 from rich.text import Text
 
-from crawler.cli.views import words
+from crawler.cli.views import search, words
 from crawler.cli.views.console import Lines
 from crawler.client import wording
 from crawler.models.results import (
@@ -116,7 +116,26 @@ def outcome(finished: list[Job]) -> Lines:
         yield Text(f"…and {plural(unlisted, 'more note')}; --json has them all.", "dim")
     short = [search for job in finished for search in job.searches if search.shortfall]
     yield from map(shortfall_line, short[:_MOST_LINES])
+    yield from matches_of(finished)
     yield from totals(finished)
+
+
+def indexed(finished: list[Job]) -> Lines:
+    failures = [failure for job in finished for failure in job.failures]
+    yield from map(failure_line, failures[:_MOST_LINES])
+    done = sum(job.status == "completed" for job in finished)
+    yield Text.assemble(
+        words.mark("completed" if done == len(finished) else "failed"),
+        f" Indexed {done:,} of {plural(len(finished), 'video')}. Try: framecrawl search TEXT",
+    )
+
+
+def matches_of(jobs: list[Job]) -> Lines:
+    if found := [match for job in jobs for match in job.matches]:
+        yield Text(f"Found in {plural(len(found), 'shot')}:", "bold")
+        yield from search.matches(sorted(found, key=lambda match: -match.score)[:_MOST_LINES])
+        if len(found) > _MOST_LINES:
+            yield Text("These are the best; --json has them all.", "dim")
 
 
 def totals(finished: list[Job]) -> Lines:

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from crawler.cli.views import console, words
-from crawler.models.status import PlatformProgress, Progress
+from crawler.models.status import ExtractProgress, IndexProgress, PlatformProgress, Progress
 from crawler.util.text import plural
 
 
@@ -71,14 +71,20 @@ def _lanes(progress: Progress) -> list[_Lane]:
     lanes = [_platform_lane(platform, progress) for platform in progress.platforms]
     work = progress.extraction
     if work.total:
-        status = "running"
-        if progress.finished and work.done + work.failed == work.total:
-            status = "completed" if work.done else "failed"
-        elif progress.tree_status in ("pending", "cancelled"):
-            status = progress.tree_status
         remark = f"videos, {plural(work.keyframe_count, 'still')}" + _if_any(work.failed, "failed")
-        lanes.append(_Lane("extract", status, work.done, work.total, remark))
+        lanes.append(_Lane("extract", _status_of(work, progress), work.done, work.total, remark))
+    if (index := progress.indexing).total:
+        remark = (
+            "videos" + _if_any(index.failed, "failed") + (f". {index.news}" if index.news else "")
+        )
+        lanes.append(_Lane("index", _status_of(index, progress), index.done, index.total, remark))
     return lanes
+
+
+def _status_of(work: ExtractProgress | IndexProgress, progress: Progress) -> str:
+    if progress.finished and work.done + work.failed == work.total:
+        return "completed" if work.done else "failed"
+    return progress.tree_status if progress.tree_status in ("pending", "cancelled") else "running"
 
 
 def _platform_lane(platform: PlatformProgress, progress: Progress) -> _Lane:

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from crawler.cli.views import words
+from crawler.cli.views import search, words
 from crawler.cli.views.console import Lines
 from crawler.cli.views.jobs import hint, tree_state
 from crawler.client import wording
@@ -53,3 +53,6 @@ def listing(watches: list[Watch]) -> Lines:
             words.clipped(watch.label),
         )
     yield table
+    for watch in (watch for watch in watches if watch.matches):
+        yield Text(f"\nThe latest matches of {watch.name}:", "bold")
+        yield from search.matches(watch.matches[:5])

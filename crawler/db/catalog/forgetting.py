@@ -84,7 +84,8 @@ async def belongings(sql: Sql, refs: list[int]) -> Row:
                AS videos,
                coalesce(array_agg(folder), '{}') AS frames,
                coalesce(sum(keyframe_count), 0) AS keyframes,
-               (SELECT count(*) FROM crawl_jobs WHERE video_ref = ANY(%(refs)s)) AS jobs
+               (SELECT count(*) FROM crawl_jobs
+                 WHERE video_ref = ANY(%(refs)s) AND job_type = 'extract') AS jobs
           FROM extractions WHERE video_ref = ANY(%(refs)s)
         """,
         refs=refs,

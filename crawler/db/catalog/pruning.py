@@ -118,7 +118,7 @@ async def delete_trees(tx: Transaction, root_ids: list[str], before: datetime) -
          WHERE i.job_id = ANY(%(ids)s) AND i.state = 'done'
          UNION ALL
         SELECT video_ref, job_id, NULL, NULL, created_at, false
-          FROM crawl_jobs WHERE job_id = ANY(%(ids)s) AND video_ref IS NOT NULL
+          FROM crawl_jobs WHERE job_id = ANY(%(ids)s) AND job_type = 'extract'
         """,
         ids=roots,
     )

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from crawler.db.connection import Row, Sql, Transaction
 from crawler.errors import NotFoundError
-from crawler.models.plans import CrawlPlan, ExtractPlan
+from crawler.models.plans import CrawlPlan, VideoPlan
 from crawler.models.requests import JobRequest, stored_request
 from crawler.util.text import printable
 
@@ -82,8 +82,8 @@ async def insert_root(
     job_type: str,
     *,
     label: str,
-    request: JobRequest,
-    plan: CrawlPlan | ExtractPlan,
+    request: JobRequest | None,
+    plan: CrawlPlan | VideoPlan,
     video_ref: int | None = None,
 ) -> WakeUp | None:
     """Add a job with no parent, and its webhook; None when its id is taken.
@@ -106,14 +106,14 @@ async def insert_root(
         SELECT * FROM job
         """,
         watch=plan.watch.name if isinstance(plan, CrawlPlan) and plan.watch else None,
-        webhook=request.webhook,
+        webhook=request and request.webhook,
         job_id=job_id,
         job_type=job_type,
-        requested_type=request.job_type,
+        requested_type=request.job_type if request else job_type,
         label=label,
         request=request,
         plan=plan,
-        recipe=plan.keyframes.recipe,
+        recipe=plan.recipe,
         video_ref=video_ref,
     )
     return WakeUp.of(row) if row else None
@@ -124,7 +124,7 @@ async def insert_children(
     parent_job_id: str,
     kind: str,
     video_refs: list[int],
-    plan: ExtractPlan,
+    plan: VideoPlan,
     *,
     named_by: JobRequest | None = None,
 ) -> list[WakeUp]:
@@ -163,14 +163,12 @@ async def insert_children(
         request=named_by,
         kind=kind,
         plan=plan,
-        recipe=plan.keyframes.recipe,
+        recipe=plan.recipe,
     )
     return [WakeUp.of(row) for row in rows]
 
 
-async def children_with_plan(
-    sql: Sql, parent_job_id: str, kind: str, plan: ExtractPlan
-) -> list[Row]:
+async def children_with_plan(sql: Sql, parent_job_id: str, kind: str, plan: VideoPlan) -> list[Row]:
     return await sql.all(
         """
         SELECT job_id, job_type, status, video_ref FROM crawl_jobs
@@ -179,8 +177,21 @@ async def children_with_plan(
         """,
         parent=parent_job_id,
         kind=kind,
-        recipe=plan.keyframes.recipe,
+        recipe=plan.recipe,
     )
+
+
+async def ask_for_index(tx: Transaction, job_ids: list[str], plan: VideoPlan) -> list[Row]:
+    """Extend the plans of extract jobs, and return the jobs that have completed already."""
+    rows = await tx.all(
+        """
+        UPDATE crawl_jobs SET plan = plan || %(more)s WHERE job_id = ANY(%(job_ids)s)
+        RETURNING job_id, status, video_ref, extraction_id
+        """,
+        job_ids=job_ids,
+        more=plan.model_dump(mode="json", include={"index", "match"}, exclude_none=True),
+    )
+    return [row for row in rows if row["status"] == "completed"]
 
 
 async def cancel_tree(tx: Transaction, job_id: str) -> list[WakeUp]:

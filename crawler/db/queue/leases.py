@@ -1,6 +1,6 @@
 """A worker's hold on a job: claiming, renewing, fencing, ending and rescuing."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -8,7 +8,7 @@ from typing import Any, Literal
 from crawler.db.connection import Database, Sql, Transaction
 from crawler.db.queue.jobs import WAKE_UP_COLUMNS, WakeUp, insert_children
 from crawler.errors import FramecrawlError, LeaseLostError
-from crawler.models.plans import ExtractPlan
+from crawler.models.plans import VideoPlan
 
 LEASE_S = 10
 MAX_TRIES = 3
@@ -142,17 +142,20 @@ async def is_awaited(sql: Sql, job_type: str) -> bool:
 
 
 async def finish(
-    db: Database, lease: Lease, error: FramecrawlError | None = None, followers: Iterable[str] = ()
+    db: Database,
+    lease: Lease,
+    error: FramecrawlError | None = None,
+    followers: Callable[[VideoPlan], Iterable[str]] = lambda _: (),
 ) -> list[WakeUp]:
     """Complete the job, or fail it for good with `error`. Its video gets each kind of child."""
     status = "failed" if error else "completed"
     async with fenced(db, lease) as tx:
-        await tx.run(
+        ended = await tx.row(
             """
             UPDATE crawl_jobs
                SET status = %(status)s, lease_until = NULL, finished_at = now(),
                    waiting_reason = NULL, error_type = %(error_type)s, error = %(error)s
-             WHERE job_id = %(job_id)s
+             WHERE job_id = %(job_id)s RETURNING plan, extraction_id
             """,
             job_id=lease.job_id,
             status=status,
@@ -161,11 +164,13 @@ async def finish(
         await _end_attempt(tx, lease, status, error)
         if lease.video_ref is None:
             return []
-        return await add_followers(tx, lease, followers, lease.video_ref, ExtractPlan(**lease.plan))
+        # The plan may have grown since the claim.
+        plan = VideoPlan(**ended["plan"] | {"extraction_id": ended["extraction_id"]})
+        return await add_followers(tx, lease, followers(plan), lease.video_ref, plan)
 
 
 async def add_followers(
-    tx: Transaction, lease: Lease, kinds: Iterable[str], video_ref: int, plan: ExtractPlan
+    tx: Transaction, lease: Lease, kinds: Iterable[str], video_ref: int, plan: VideoPlan
 ) -> list[WakeUp]:
     return [
         child

@@ -41,7 +41,7 @@ async def reopen_failures(tx: Transaction, job_id: str, only: str | None) -> boo
         WITH items AS (
             UPDATE crawl_items i
                SET state = CASE state WHEN 'failed' THEN 'pending' ELSE state END,
-                   error_type = NULL, error = NULL
+                   error_type = NULL, error = NULL, extraction_id = NULL
              WHERE job_id = %(job_id)s AND {_WANTED} AND (state = 'done' OR EXISTS (
                        SELECT FROM crawl_matches JOIN crawl_sources s ON s.id = source_id
                         WHERE item_id = i.id AND s.found < s.wanted))

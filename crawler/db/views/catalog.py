@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from crawler.db.catalog.copies import FRAME_GROUP, VIDEO_GROUP
-from crawler.db.catalog.still_query import StillQuery, Where
+from crawler.db.catalog.still_query import StillFilters, StillQuery, Where
 from crawler.db.connection import Row, Sql
 from crawler.db.paging import parse_cursor
 from crawler.models.licenses import license_matches
@@ -14,7 +14,7 @@ _LATEST_SIGHTINGS = 100
 _POSITIONS = 2**24
 
 
-def _all(conditions: Iterable[str | None]) -> str:
+def all_of(conditions: Iterable[str | None]) -> str:
     return " AND ".join(f"({condition})" for condition in conditions if condition) or "true"
 
 
@@ -22,30 +22,29 @@ def _having(stills: str, wheres: Collection[Where]) -> str:
     """That one of these stills passes the filters on stills, if there are any."""
     if not any(where.still for where in wheres):
         return "true"
-    return f"EXISTS (SELECT FROM {stills} AND {_all(where.still for where in wheres)})"
+    return f"EXISTS (SELECT FROM {stills} AND {all_of(where.still for where in wheres)})"
 
 
-async def _parameters(sql: Sql, query: StillQuery) -> dict[str, Any]:
-    """The limit has one row to spare, which tells that there is a next page."""
+async def parameters(sql: Sql, query: StillFilters) -> dict[str, Any]:
     held = await sql.all("SELECT DISTINCT license FROM videos") if query.licenses else []
     licenses = [
         row["license"]
         for row in held
         if any(license_matches(row["license"], name) for name in query.licenses)
     ]
-    return dict(query) | {"licenses": licenses, "limit": query.limit and query.limit + 1}
+    return {name: getattr(query, name) for name in query.conditions()} | {"licenses": licenses}
 
 
 async def videos(sql: Sql, query: StillQuery) -> list[Row]:
     wheres = query.conditions().values()
     its_stills = f"""
         extractions e JOIN frames f ON f.extraction_id = e.id
-        WHERE e.video_ref = v.id AND {_all(where.extraction for where in wheres)}"""
+        WHERE e.video_ref = v.id AND {all_of(where.extraction for where in wheres)}"""
     return await sql.all(
         f"""
         WITH page AS (
             SELECT * FROM videos v
-             WHERE {_all(where.video for where in wheres)}
+             WHERE {all_of(where.video for where in wheres)}
                AND {_having(its_stills, wheres)} AND id < %(before)s
              ORDER BY id DESC LIMIT %(limit)s
         )
@@ -63,7 +62,8 @@ async def videos(sql: Sql, query: StillQuery) -> list[Row]:
                 ORDER BY id DESC LIMIT 1) e ON true
          ORDER BY v.id DESC
         """,
-        **await _parameters(sql, query),
+        **await parameters(sql, query),
+        limit=query.limit and query.limit + 1,  # the spare row tells that there is a next page
         before=parse_cursor(query.cursor).get("videos") or 2**62,
         latest=_LATEST_SIGHTINGS,
     )
@@ -76,11 +76,21 @@ async def shots(sql: Sql, extraction_id: int | None) -> list[Row]:
     )
 
 
-_STILL_COLUMNS = f"""
+STILL_COLUMNS = f"""
     f.*, frame_id(e.key, f.position) AS frame_id, e.extractor_version,
     s.start_s AS shot_start_s, s.end_s AS shot_end_s,
     v.platform, v.video_id, v.title, v.creator, v.license, v.url, {FRAME_GROUP} AS copy_group
 """
+STILLS = """
+    frames f JOIN shots s USING (extraction_id, shot)
+    JOIN extractions e ON e.id = f.extraction_id JOIN videos v ON v.id = e.video_ref
+"""
+
+
+def extractions_of(filters: StillFilters) -> str:
+    """The tables `e` and `v`, and the condition that chooses the sets of stills."""
+    chosen = all_of(where.extraction or where.video for where in filters.conditions().values())
+    return f"extractions e JOIN videos v ON v.id = e.video_ref WHERE {chosen}"
 
 
 async def stills(sql: Sql, query: StillQuery) -> list[Row]:
@@ -89,36 +99,51 @@ async def stills(sql: Sql, query: StillQuery) -> list[Row]:
     return await sql.all(
         f"""
         WITH chosen AS (
-            SELECT e.* FROM extractions e JOIN videos v ON v.id = e.video_ref
-             WHERE {_all(where.extraction or where.video for where in wheres)}
+            SELECT e.* FROM {extractions_of(query)}
                AND {_having("frames f WHERE f.extraction_id = e.id", wheres)}
                AND e.id <= %(extraction_id)s AND keyframe_count > 0
              ORDER BY e.id DESC LIMIT %(limit)s + 1
         ), page AS (
             SELECT f.* FROM chosen e, LATERAL (
                    SELECT * FROM frames f
-                    WHERE extraction_id = e.id AND {_all(where.still for where in wheres)}
+                    WHERE extraction_id = e.id AND {all_of(where.still for where in wheres)}
                       AND position > CASE e.id WHEN %(extraction_id)s THEN %(position)s ELSE -1 END
                     ORDER BY position LIMIT %(limit)s) f
              ORDER BY e.id DESC, f.position LIMIT %(limit)s
         )
-        SELECT {_STILL_COLUMNS}, e.id * {_POSITIONS} + f.position AS key
+        SELECT {STILL_COLUMNS}, e.id * {_POSITIONS} + f.position AS key
           FROM page f JOIN chosen e ON e.id = f.extraction_id
           JOIN videos v ON v.id = e.video_ref JOIN shots s USING (extraction_id, shot)
          ORDER BY e.id DESC, f.position
         """,
-        **await _parameters(sql, query),
+        **await parameters(sql, query),
+        limit=query.limit and query.limit + 1,  # the spare row tells that there is a next page
         extraction_id=extraction_id,
         position=position,
+    )
+
+
+async def stills_at(sql: Sql, places: list[tuple[int, int]], filters: StillFilters) -> list[Row]:
+    """Those that pass the filters on stills. `place` is each one's index in the list."""
+    return await sql.all(
+        f"""
+        SELECT {STILL_COLUMNS}, place - 1 AS place
+          FROM unnest(%(ids)s::bigint[], %(positions)s::integer[])
+               WITH ORDINALITY AS wanted (wanted_id, wanted_position, place), {STILLS}
+         WHERE (f.extraction_id, f.position) = (wanted_id, wanted_position)
+           AND {all_of(where.still for where in filters.conditions().values())}
+         ORDER BY place
+        """,
+        **await parameters(sql, filters),
+        ids=[extraction_id for extraction_id, _ in places],
+        positions=[position for _, position in places],
     )
 
 
 async def still(sql: Sql, key: str, position: int) -> Row | None:
     return await sql.one(
         f"""
-        SELECT {_STILL_COLUMNS}
-          FROM frames f JOIN shots s USING (extraction_id, shot)
-          JOIN extractions e ON e.id = f.extraction_id JOIN videos v ON v.id = e.video_ref
+        SELECT {STILL_COLUMNS} FROM {STILLS}
          WHERE e.key = %(key)s AND f.position = %(position)s
         """,
         key=key,

@@ -13,6 +13,7 @@ from crawler.db.tallies import descendants, tallied
 from crawler.models.results import JobStatus
 
 _CHILDREN = " ".join(f"children_{status}" for status in get_args(JobStatus))
+_INDEX_COUNTS = {"total": get_args(JobStatus), "done": ["completed"], "failed": ["failed"]}
 
 _TREE = tallied(
     # A look-up is spared for each leaf.
@@ -319,7 +320,7 @@ async def platform_progress(sql: Sql, job_id: str) -> list[Row]:
 
 async def extract_progress(sql: Sql, job_id: str) -> Row:
     counts = tallied(
-        "j.job_id",
+        "CASE WHEN j.video_ref IS NULL THEN j.job_id END",  # an extract job's children index
         children=_CHILDREN,
         videos="videos_done",
         done="children_completed extractions_done",
@@ -333,6 +334,32 @@ async def extract_progress(sql: Sql, job_id: str) -> Row:
                done + (job_type = 'extract' AND status = 'completed')::integer AS done,
                failed + (job_type = 'extract' AND status = 'failed')::integer AS failed,
                running + (job_type = 'extract' AND status = 'running')::integer AS running
+          FROM crawl_jobs j, LATERAL {counts} counts WHERE job_id = %(job_id)s
+        """,
+        job_id=job_id,
+    )
+
+
+async def index_progress(sql: Sql, job_id: str) -> Row:
+    """The index jobs are a crawl's grandchildren, an extract job's children, or the job itself."""
+    counts = tallied(
+        "j.job_id",
+        **{
+            f"{kin}_{name}": " ".join(f"{kin}_{status}" for status in statuses)
+            for kin in ("children", "grandchildren")
+            for name, statuses in _INDEX_COUNTS.items()
+        },
+    )
+    columns = ", ".join(
+        f"""CASE job_type WHEN 'index' THEN (status = ANY('{{{",".join(statuses)}}}'))::integer
+                 WHEN 'extract' THEN children_{name} ELSE grandchildren_{name} END AS {name}"""
+        for name, statuses in _INDEX_COUNTS.items()
+    )
+    return await sql.row(
+        f"""
+        SELECT {columns}, (
+               SELECT min(waiting_reason) FROM crawl_jobs
+                WHERE status = 'running' AND job_type = 'index' AND {beneath("j.job_id")}) AS news
           FROM crawl_jobs j, LATERAL {counts} counts WHERE job_id = %(job_id)s
         """,
         job_id=job_id,

@@ -71,11 +71,12 @@ async def loose_downloads(sql: Sql, job_id: str, *, running: bool, limit: int) -
     )
 
 
-async def extract_jobs(sql: Sql, root_id: str, video_refs: list[int]) -> list[Row]:
-    """The extract jobs of these videos in one tree, its root included."""
+async def video_jobs(sql: Sql, root_id: str, video_refs: list[int]) -> list[Row]:
+    """The jobs about these videos in one tree, its root included."""
     return await sql.all(
         f"""
-        SELECT j.job_id, j.video_ref, j.started_at, j.finished_at AS ended_at, e.keyframe_count,
+        SELECT j.job_id, j.job_type, j.video_ref, j.started_at,
+               j.finished_at AS ended_at, e.keyframe_count,
                CASE WHEN j.waiting_reason IS NULL THEN j.status ELSE 'waiting' END AS status,
                CASE WHEN e.keyframe_count > 0 THEN frame_id(e.key, e.keyframe_count / 2) END
                AS cover_frame_id

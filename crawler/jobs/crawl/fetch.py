@@ -22,7 +22,6 @@ from crawler.jobs.kinds import followers
 from crawler.jobs.recipes import intact_stills
 from crawler.jobs.retries import retried
 from crawler.models.candidates import NOTHING_LARGER, Candidate, Download
-from crawler.models.plans import ExtractPlan
 from crawler.platforms.base import Platform
 from crawler.util.concurrency import in_stoppable_thread
 from crawler.util.logs.events import log
@@ -238,8 +237,8 @@ class _Fetch:
         stills = crawl.plan.keyframes if crawl.lease.requested_type == "full" else None
         await collections.add(tx, crawl.plan.collection, [video_ref], stills)
         await leases.forgive_tries(tx, crawl.lease)
-        kinds = followers(crawl.lease.job_type) if stills else []
-        plan = ExtractPlan(keyframes=crawl.plan.keyframes)
+        plan = crawl.plan.for_each_video
+        kinds = followers(crawl.lease.job_type, plan) if stills else []
         return await leases.add_followers(tx, crawl.lease, kinds, video_ref, plan)
 
     async def _pass_on(self, children: list[WakeUp] | None) -> None:

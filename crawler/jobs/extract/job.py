@@ -15,19 +15,19 @@ from crawler.jobs.extract.source import reading, with_its_file
 from crawler.jobs.recipes import intact_stills, recipe_of
 from crawler.jobs.storing import commit_files, repeat_through_outages
 from crawler.media.keyframes import EXTRACTOR_VERSION
-from crawler.models.plans import ExtractPlan
+from crawler.models.plans import VideoPlan
 from crawler.storage.layout import video_stem
 from crawler.util.logs.events import Stage
 
 
 async def extract_job(job: JobContext) -> None:
     assert job.lease.video_ref is not None  # it is submitted with one
-    extraction_id = await extract_video(job, job.lease.video_ref, ExtractPlan(**job.lease.plan))
+    extraction_id = await extract_video(job, job.lease.video_ref, VideoPlan(**job.lease.plan))
     async with job.fenced() as tx:
         await extractions.link_to_job(tx, job.job_id, extraction_id)
 
 
-async def extract_video(job: JobContext, video_ref: int, plan: ExtractPlan) -> int:
+async def extract_video(job: JobContext, video_ref: int, plan: VideoPlan) -> int:
     """Return the id of the extraction; raises `NotNowError` while another job is making it."""
     video = await videos.get(job.db, video_ref)
     recipe = recipe_of(video, plan.keyframes)
@@ -61,7 +61,7 @@ async def _mark_copies(job: JobContext, extraction_id: int) -> None:
 
 
 async def _extract(
-    job: JobContext, video: HeldVideo, plan: ExtractPlan, recipe: str
+    job: JobContext, video: HeldVideo, plan: VideoPlan, recipe: str
 ) -> StoredExtraction:
     storage, video = job.resources.storage, await with_its_file(job, video)
     folder = f"{video_stem(video.platform, video.video_id)}/{recipe}"

@@ -14,7 +14,7 @@ from crawler.jobs.context import JobContext
 from crawler.jobs.downloading.download import DownloadTry, download_unless, keep
 from crawler.jobs.downloading.identity import is_same_video
 from crawler.models.candidates import Candidate
-from crawler.models.plans import ExtractPlan
+from crawler.models.plans import VideoPlan
 from crawler.storage.user_files import require_readable, require_unchanged, staying_unchanged
 from crawler.util.concurrency import in_stoppable_thread
 
@@ -53,7 +53,7 @@ async def with_its_file(job: JobContext, video: HeldVideo) -> HeldVideo:
 
 @asynccontextmanager
 async def reading(
-    job: JobContext, video: HeldVideo, plan: ExtractPlan, scratch: Path
+    job: JobContext, video: HeldVideo, plan: VideoPlan, scratch: Path
 ) -> AsyncIterator[Path]:
     """The kept copy if there is one, else the user's own file."""
     store = job.resources.storage.videos
@@ -77,7 +77,7 @@ async def reading(
         raise
 
 
-def _as_submitted(file: Path, video: HeldVideo, plan: ExtractPlan) -> Path:
+def _as_submitted(file: Path, video: HeldVideo, plan: VideoPlan) -> Path:
     try:
         require_unchanged(require_readable(file), video.video_id, plan.file)
     except (OSError, InvalidInputError):

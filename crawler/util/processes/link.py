@@ -30,6 +30,13 @@ class Link:
         except Exception as error:
             self.fail(error)
 
+    def serve_orders(self, tasks: dict[str, Callable[[Any], Any]]) -> None:
+        """For the child of a `Resident`. It never returns."""
+        result = None
+        while True:
+            task, payload = self.ask("next", result)
+            result = tasks[task](payload)
+
     def fail(self, error: Exception) -> None:
         """End the call, whatever its task is doing; the worker then kills this child."""
         self._send({"error": _encode(error, self.scrub)})

@@ -44,6 +44,7 @@ _HISTOGRAMS = (
     ("platform_duration_ms", "platform.done", "Length of a stretch of work on a platform."),
     ("download_duration_ms", "download.done", "Length of a try at a download."),
     ("extract_duration_ms", "extract.done", "Length of an extraction that was not a reuse."),
+    ("index_duration_ms", "index.done", "Length of an index job that encoded stills."),
 )
 _QUEUE_GAUGES = (
     ("queue_backlog", "backlog", "Jobs that are ready for a worker."),

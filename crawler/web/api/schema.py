@@ -11,7 +11,7 @@ from crawler.models.requests import JobRequest
 from crawler.models.status import Progress
 from crawler.web.failures import Problem
 
-_NULL_MEANS_ABSENT = ("JobRequest", "ExtractSource", "Exclusions")
+_NULL_MEANS_ABSENT = ("JobRequest", "ExtractSource", "Exclusions", "MatchRequest")
 _EXAMPLE = {"platforms": ["youtube"], "queries": ["espresso machine"], "num_videos": 5}
 
 
@@ -33,8 +33,12 @@ def describe(app: FastAPI, *, needs_token: bool) -> dict[str, Any]:
 
 def _add_other_spellings(schemas: dict[str, Any]) -> None:
     """What the request's validators take, beyond its fields' own types."""
-    phrases = {"type": "array", "items": schemas["Exclusions"]["properties"]["words"]["items"]}
+    phrases: dict[str, Any] = {
+        "type": "array",
+        "items": schemas["Exclusions"]["properties"]["words"]["items"],
+    }
     _allow(schemas["JobRequest"]["properties"]["exclude"], phrases)
+    _allow(schemas["JobRequest"]["properties"]["match"], phrases["items"])
     for name in _NULL_MEANS_ABSENT:
         for field in schemas[name]["properties"].values():
             _allow(field, {"type": "null"})

@@ -22,6 +22,7 @@ _BODY = {"application/octet-stream": {"schema": _FILE}}
 _CONTENT = _BODY | {
     _FORM: {"schema": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}},
 }
+PICTURE_BODY = {"requestBody": {"required": True, "content": _BODY}}
 _LARGEST_PICTURE_MB = 50
 OTHER_FIELDS_BYTES = 10**6
 
@@ -56,11 +57,15 @@ async def upload_video(
     "/api/similar",
     tags=["videos and frames"],
     responses=documented(413, 422),
-    openapi_extra={"requestBody": {"required": True, "content": _BODY}},
+    openapi_extra=PICTURE_BODY,
 )
 async def find_similar(client: Client, request: Request, limit: Limit = 20) -> MatchList:
     """Copy detection: the videos and moments that a JPEG, PNG or WebP in the body came from."""
-    return await client.similar(await read_body(request, limit_mb=_LARGEST_PICTURE_MB), limit=limit)
+    return await client.similar(await read_picture_body(request), limit=limit)
+
+
+async def read_picture_body(request: Request) -> bytes:
+    return await read_body(request, limit_mb=_LARGEST_PICTURE_MB)
 
 
 class FormFile:

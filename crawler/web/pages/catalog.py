@@ -7,20 +7,23 @@ from fastapi.responses import HTMLResponse
 
 from crawler.client.asynchronous import AsyncClient
 from crawler.db.catalog import collections, copies
-from crawler.db.catalog.still_query import StillQuery
+from crawler.db.catalog.still_query import StillFilters
 from crawler.db.views import board
+from crawler.errors import InvalidInputError, PermanentError, TransientError
 from crawler.jobs.overviews import LIST_LENGTH
+from crawler.web.api.search import Asked
 from crawler.web.pages.rendering import render
 from crawler.web.routing import Client, Db, Segment, Wanted
 
 _STILLS_PER_PAGE = 60
 _VIDEOS_PER_PAGE = 40
+_MATCHES_PER_PAGE = 24
 _LONGEST_STRIP = 300
 
 router = APIRouter()
 
 
-def _chosen(query: StillQuery) -> dict[str, Any]:
+def _chosen(query: StillFilters) -> dict[str, Any]:
     """The form sends its empty controls too."""
     return {name: value for name in query.conditions() if (value := getattr(query, name)) != ""}
 
@@ -40,6 +43,31 @@ async def frames(request: Request, client: Client, query: Wanted) -> HTMLRespons
     chosen = _chosen(query)
     page = await client.frames(**chosen, limit=_STILLS_PER_PAGE, cursor=query.cursor)
     return render(request, "frames.html", page=page, filters=chosen, choices=await _choices(client))
+
+
+@router.get("/search")
+async def search(request: Request, client: Client, query: Asked) -> HTMLResponse:
+    chosen, found, problem = _chosen(query), None, None
+    asked = query.model_dump(include={"q", "like", "picture_id"}, exclude_defaults=True)
+    options = query.model_dump(include={"within", "per_video", "min_score"}, exclude_defaults=True)
+    try:
+        if asked:
+            paging: dict[str, Any] = {"limit": _MATCHES_PER_PAGE, "cursor": query.cursor}
+            found = await client.search(**asked, **chosen, **options, **paging)
+    except (InvalidInputError, PermanentError, TransientError) as error:
+        problem = error.stored_message
+    if "within" in options:
+        options["in"] = options.pop("within")
+    return render(
+        request,
+        "search.html",
+        asked=asked,
+        options=options,
+        found=found,
+        problem=problem,
+        filters=chosen,
+        choices=await _choices(client),
+    )
 
 
 @router.get("/frames/{frame_id}")

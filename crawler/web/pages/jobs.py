@@ -7,7 +7,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
+from crawler.catalog.browsing import match_of
 from crawler.db.catalog import collections
+from crawler.db.queue import jobs as job_rows
+from crawler.db.search import matches
 from crawler.jobs.kinds import KindName
 from crawler.jobs.overviews import job_cards, job_sheet
 from crawler.models.plans import DEFAULT_CAP, DEFAULT_PLATFORM
@@ -18,6 +21,7 @@ from crawler.web.pages.timeline import Timeline
 from crawler.web.routing import Client, Db, Segment
 
 _STILLS_SHOWN = 6
+_MATCHES_SHOWN = 24
 
 router = APIRouter()
 
@@ -50,6 +54,7 @@ async def job(
 ) -> HTMLResponse:
     sheet = await job_sheet(db, job_id, cursor=cursor)
     stills = await client.frames(job_id=job_id, limit=_STILLS_SHOWN)
+    found = await matches.of_job(db, await job_rows.get(db, job_id), after=0, limit=_MATCHES_SHOWN)
     is_unfinished = sheet.job.tree_status in UNFINISHED
     return render(
         request,
@@ -58,6 +63,7 @@ async def job(
         job=sheet.job,
         cursor=cursor,
         stills=stills.frames,
+        matches=[match_of(row, client.connections.storage) for row in found],
         timeline=Timeline(sheet, datetime.now(UTC)),
         warnings=(await client.status()).warnings if is_unfinished else [],
     )
@@ -75,5 +81,6 @@ async def new_job(request: Request, client: Client, db: Db) -> HTMLResponse:
         collections=await collections.names(db),
         default_platform=DEFAULT_PLATFORM,
         default_count=client.settings.num_videos or DEFAULT_CAP,
+        index_stills=client.settings.index_stills,
         most_videos=client.settings.num_videos,
     )

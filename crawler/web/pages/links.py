@@ -40,6 +40,10 @@ def thumbnail(frame_id: str) -> str:
     return path_of("api", "frames", frame_id, "thumbnail")
 
 
+def picture(picture_id: str) -> str:
+    return path_of("api", "pictures", picture_id)
+
+
 def is_web_url(text: str | None) -> bool:
     """Whether text from a site may become a link. Other schemes can run code."""
     return bool(text and re.match(r"https?://", text, re.IGNORECASE | re.ASCII))

@@ -65,9 +65,10 @@ class Timeline:
     def _video_lane(self, video: TimedDownload) -> Lane:
         bars = self._bar("download", video.status, video)
         if isinstance(video, Branch):
-            for run in video.extract_jobs:
+            for run in video.video_jobs:
                 if run.status not in ("pending", "waiting"):
-                    bars += self._bar("extraction", run.status, run)
+                    kind = "extraction" if run.job_type == "extract" else run.job_type
+                    bars += self._bar(kind, run.status, run)
             # A job that is not split records only when each extraction ended.
             if (ended := video.extracted_at) and ended >= self._job.created_at:
                 bars.append(Bar("extraction", "completed", ended, ended))

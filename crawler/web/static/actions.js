@@ -1,30 +1,8 @@
 // Buttons that ask something of the server, and lists that filter and grow.
 
+import { say, whileBusy } from "./messages.js";
 import { openNewJob } from "./new-job.js";
 import { getPage, openJob, post } from "./requests.js";
-
-const MESSAGE_MS = 6000;
-const message = document.getElementById("message");
-let messageTimer;
-
-function say(text) {
-  message.textContent = text;
-  clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => (message.textContent = ""), MESSAGE_MS);
-}
-
-// Marked busy and not disabled, since a disabled control loses the focus.
-async function whileBusy(control, work) {
-  if (control.ariaBusy) return;
-  control.ariaBusy = "true";
-  try {
-    await work(control);
-  } catch (error) {
-    say(error.message);
-  } finally {
-    control.ariaBusy = null;
-  }
-}
 
 async function send(button) {
   const asked = { ...button.dataset };

@@ -43,9 +43,10 @@ function showProblem(form, text) {
 }
 
 function showWhatApplies(form) {
-  const { crawling, extracting, job_type } = form.elements;
+  const { crawling, extracting, indexing, job_type } = form.elements;
   crawling.hidden = crawling.disabled = job_type.value === "extract";
   extracting.hidden = extracting.disabled = !crawling.hidden;
+  indexing.hidden = job_type.value === "crawl";
   for (const box of form.querySelectorAll("[name=platforms]")) {
     document.getElementById(`needs-${box.value}`).hidden = !box.checked;
   }
@@ -76,6 +77,7 @@ async function submit(form) {
   try {
     const what = job_type.value === "extract" ? { source: await sourceOf(form) } : crawlOf(form);
     const request = { job_type: job_type.value, collection: collection.value.trim() || null, ...what };
+    if (job_type.value !== "crawl") request.index = form.elements.index.checked;
     const job = await post("/api/jobs", JSON.stringify(request));
     dialog.close();
     openJob(job);

@@ -39,7 +39,7 @@ export async function getJson(url) {
 }
 
 export async function post(url, body) {
-  const headers = body ? { "Content-Type": "application/json" } : {};
+  const headers = typeof body === "string" ? { "Content-Type": "application/json" } : {};
   return JSON.parse(await request(url, { method: "POST", headers, body }));
 }
 

@@ -37,5 +37,5 @@ def read_still(store: Store, still: Row) -> bytes | None:
     except Exception as error:  # a bucket's stream breaks with errors of its own library
         raise StorageUnavailableError(
             f"Cannot read {store.address(still['path'])} ({type(error).__name__}); "
-            "check the storage and its permissions, and export again."
+            "check the storage and its permissions, and try again."
         ) from None

@@ -1,0 +1,1 @@
+"""Finds stills by words or by a photo."""

@@ -1,0 +1,1 @@
+"""The index job: one set of stills in, their vectors and matches stored."""

@@ -1,0 +1,1 @@
+"""Turns pictures and words into vectors, and locates objects. It knows no job or database."""
