@@ -20,7 +20,7 @@ def prepared(model: Model, models_dir: Path, say: Callable[[str], None]) -> Path
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                say(f"Another process is fetching the model {model.repository}.")
+                say(f"Waiting while another process fetches {model.repository}.")
                 fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.is_dir():
                 _prepare(model, folder, say)
