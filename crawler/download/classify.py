@@ -29,6 +29,8 @@ _TITLE = re.compile(
     rb"(?i)<title[^>]*>\s*(just a moment(\.\.\.|\xe2\x80\xa6)|attention required! \| cloudflare"
     rb"|ddos-guard|making sure you.{1,6}re not a bot!?|vercel security checkpoint)\s*</title>"
 )
+# YouTube's captcha page comes in every language, under the site's usual title.
+_FORM = re.compile(rb'<form\s[^>]{0,200}action="/das_captcha')
 _WORDS = re.compile(
     rb"(?i)captcha|cf[-_]chl|checking your browser|unusual traffic|not a (ro)?bot"
     rb"|are you a (robot|human)|verify(ing)? (that )?you are (a )?human"
@@ -85,7 +87,9 @@ def parse_retry_after(header: str | None) -> float | None:
         seconds = float(int(header or ""))
     except (ValueError, OverflowError):
         try:
-            seconds = (parsedate_to_datetime(header or "") - datetime.now(UTC)).total_seconds()
+            date = parsedate_to_datetime(header or "")
+            # The asctime form names no zone, and means GMT like the others.
+            seconds = (date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
         except (ValueError, TypeError, OverflowError):
             return None
     return min(max(seconds, 1), 86_400)
@@ -125,4 +129,5 @@ def is_bot_check(status: int, headers: Mapping[str, str], body: bytes) -> bool:
         return False
     # An ordinary page may well speak of captchas, so words count only in a refusal.
     head = body[:PEEK_BYTES]
-    return bool(_TITLE.search(head) or (status in (403, 503) and _WORDS.search(head)))
+    is_refusal = status in (403, 503) and _WORDS.search(head)
+    return bool(is_refusal or _TITLE.search(head) or _FORM.search(head))

@@ -5,6 +5,7 @@ import ipaddress
 import socket
 import threading
 from collections.abc import Iterable
+from itertools import product
 from typing import Any
 
 from crawler.errors import PermanentError
@@ -12,6 +13,11 @@ from crawler.errors import PermanentError
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
+# Where these stand for public sites, every name fails, and listing one host is no remedy.
+_STAND_INS = {
+    ipaddress.ip_network("198.18.0.0/15"): "a proxy in fake-IP mode, such as Clash or sing-box",
+    ipaddress.ip_network("64:ff9b:1::/48"): "a NAT64 gateway with a local prefix",
+}
 
 _IPV4, _NAME, _IPV6 = 1, 3, 4
 _NO_AUTHENTICATION = b"\x05\x00"
@@ -32,7 +38,7 @@ def is_public(address: Address) -> bool:
 
 class AddressGuard:
     def __init__(self, allow_private_hosts: str) -> None:
-        self._refused: str | None = None
+        self._refused: PermanentError | None = None
         self._names: set[str] = set()
         self._networks: list[ipaddress.IPv4Network | ipaddress.IPv6Network] = []
         for entry in filter(None, map(str.strip, allow_private_hosts.split(","))):
@@ -50,9 +56,10 @@ class AddressGuard:
 
     def allowed_among(self, host: str, addresses: Iterable[Address]) -> list[Address]:
         """Those of a host's addresses that may be contacted. Raises if there are none."""
-        if allowed := [address for address in addresses if self.allows(host, address)]:
+        found = list(addresses)
+        if allowed := [address for address in found if self.allows(host, address)]:
             return allowed
-        raise _refusal(host)
+        raise _refusal(host, found)
 
     def install(self, proxies: Iterable[tuple[str, int]]) -> None:
         """Filter every lookup of this process.
@@ -69,7 +76,7 @@ class AddressGuard:
             allowed = [a for a in found if self.allows(str(host), ipaddress.ip_address(a[4][0]))]
             if not allowed:
                 # Any other kind of error would make yt-dlp try its next HTTP handler.
-                self._refused = str(host)
+                self._refused = _refusal(str(host), [ipaddress.ip_address(a[4][0]) for a in found])
                 raise socket.gaierror(socket.EAI_FAIL, "not a public address")
             return allowed
 
@@ -77,9 +84,9 @@ class AddressGuard:
 
     def raise_refusal(self) -> None:
         """After a failed request: if a lookup was refused, raise that as the reason."""
-        host, self._refused = self._refused, None
-        if host is not None:
-            raise _refusal(host)
+        refusal, self._refused = self._refused, None
+        if refusal is not None:
+            raise refusal
 
     def check_spelling(self, host: str) -> None:
         """Refuse what needs no lookup. Behind a proxy, which does the lookups, this is all."""
@@ -100,11 +107,16 @@ def _dotted(host: str) -> str:
         return host
 
 
-def _refusal(host: str) -> PermanentError:
-    return PermanentError(
-        f"{host} is not a public address; add it to ALLOW_PRIVATE_HOSTS if it is yours.",
-        error_type="private_address",
-    )
+def _refusal(host: str, found: Iterable[Address] = ()) -> PermanentError:
+    message = f"{host} is not a public address; add it to ALLOW_PRIVATE_HOSTS if it is yours."
+    for address, (network, source) in product(found, _STAND_INS.items()):
+        if address in network and str(address) != host:
+            message = (
+                f"{host} resolves to {address}, which is not a public address. If that comes from "
+                f"{source}, set CRAWL_PROXY, or ALLOW_PRIVATE_HOSTS={network}; with either, "
+                "framecrawl cannot check where a name really leads."
+            )
+    return PermanentError(message, error_type="private_address")
 
 
 def start_tunnel() -> str:

@@ -13,7 +13,7 @@ class Rule:
     pattern: str
 
 
-_UPGRADE = "upgrade yt-dlp (`framecrawl doctor` says how)"
+_UPGRADE = "upgrade yt-dlp with `framecrawl update`"
 _LATER = "Retry the job later."
 CANNOT_JOIN = (
     "framecrawl cannot join parts that were encoded apart; save the video otherwise and give it "
@@ -39,7 +39,7 @@ RULES = (
     Rule(
         PermanentError,
         "needs_setup",
-        f"The site admits only browsers: {_UPGRADE}, together with curl-cffi.",
+        f"The site admits only browsers: {_UPGRADE}, which brings curl-cffi too.",
         r"tls fingerprint|impersonate target.* not available|none of these impersonate targets",
     ),
     Rule(
@@ -54,7 +54,15 @@ RULES = (
         "restricted",
         "It is not offered to this region or address; CRAWL_PROXY sets another route.",
         r"available in your country|blocked it in your country|geo restriction"
-        r"|ip address is blocked from accessing this post",
+        r"|(restricted|available) in your (region|location)|status code 10231",
+    ),
+    # yt-dlp's words for TikTok's status 10204, which has both causes.
+    Rule(
+        PermanentError,
+        "restricted",
+        "TikTok also says this of a deleted video or a wrong id, so check the address; "
+        "if it plays elsewhere, CRAWL_PROXY sets another route.",
+        r"ip address is blocked from accessing this post",
     ),
     Rule(
         PermanentError,
@@ -67,7 +75,8 @@ RULES = (
         "restricted",
         "If your account may watch it, set COOKIES_FILE to that account's cookies.",
         r"private video|(video|account) is private|members.only|channel's members|supporter.only"
-        r"|confirm your age|permission to view this post",
+        r"|premium members|confirm your age|age.restricted|inappropriate for some users"
+        r"|permission to view this post",
     ),
     Rule(
         PermanentError,
@@ -84,12 +93,21 @@ RULES = (
         r"fragment \d+ not found|http error (404|410).*giving up after|not get any data blocks"
         r"|downloaded file is empty",
     ),
+    # YouTube says this of videos made for children too, unless its JavaScript is run.
+    Rule(
+        PermanentError,
+        "unavailable",
+        "If it plays in a browser, check the JavaScript runtime with `framecrawl doctor`, "
+        f"and {_UPGRADE}.",
+        r"this video is not available",
+    ),
     Rule(
         PermanentError,
         "unavailable",
         "Check the address.",
-        r"has been removed|copyright (claim|grounds)|been terminated|video (is )?unavailable"
-        r"|does not exist|deleted or geo-restricted|http error (404|410|451)",
+        r"(has been|was) (removed|terminated)|copyright (claim|grounds)|video (is )?unavailable"
+        r"|no longer available|channel is not available|is unviewable|does not exist"
+        r"|deleted or geo-restricted|http error (404|410|451)",
     ),
     Rule(
         PermanentError,

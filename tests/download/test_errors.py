@@ -1,5 +1,7 @@
 """Each failure gets the right class, the site's own reason, and a remedy of ours."""
 
+import time
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -38,6 +40,10 @@ CASES = {
         "Video unavailable. The uploader has not made this video available in your country.\n"
         "You might want to use a VPN or a proxy server (with --proxy) to workaround.",
         "Your IP address is blocked from accessing this post",
+        "Video not available, status code 10231",
+        "This video is only available to Music Premium members",
+        "This video may be inappropriate for some users.",
+        "This video is not available in your region",
         "This video is protected by a password, use the --video-password option",
     ],
     (PermanentError, "needs_credentials"): [
@@ -47,6 +53,9 @@ CASES = {
     ],
     (PermanentError, "unavailable"): [
         "This video may be deleted or geo-restricted",
+        "This video is not available",
+        "YouTube said: This channel was removed because it violated our Community Guidelines.",
+        "YouTube said: This playlist type is unviewable.",
         "Video unavailable. It is gone due to a copyright claim by Not A Bot Records",
         "Unable to download webpage: HTTP Error 404: Not Found (caused by <HTTPError 404>)",
     ],
@@ -59,6 +68,7 @@ CASES = {
     (TransientError, "timeout"): ["Connection to members-only.example timed out."],
     (TransientError, "site_error"): [
         "Unexpected response from webpage request",
+        "Video not available, status code 100004",
         "Unable to extract data; please report this issue on  https://github.com/yt-dlp/yt-dlp",
     ],
 }
@@ -83,6 +93,28 @@ def test_a_title_or_id_does_not_sway_the_class(title):
         ):
             error = classify(cause)
             assert (type(error), error.error_type) == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "remedy"),
+    [
+        ("Your IP address is blocked from accessing this post", "deleted video.*CRAWL_PROXY"),
+        ("Video unavailable. This video is not available", "JavaScript.*`framecrawl update`"),
+        ("Blocked due to its TLS fingerprint", "`framecrawl update`"),
+        ("Unable to extract data", "`framecrawl update`"),
+    ],
+)
+def test_a_remedy_names_each_cause_and_the_command_that_upgrades(message, remedy):
+    with pytest.raises(FramecrawlError, match=remedy):
+        raise classify_message(message)
+
+
+@pytest.mark.parametrize(
+    "form", ["%a, %d %b %Y %H:%M:%S GMT", "%A, %d-%b-%y %H:%M:%S GMT", "%a %b %e %H:%M:%S %Y"]
+)
+def test_retry_after_is_read_in_each_form_of_http_date(form):
+    header = time.strftime(form, time.gmtime(time.time() + 7200))
+    assert parse_retry_after(header) == pytest.approx(7200, abs=300)
 
 
 @given(st.text())

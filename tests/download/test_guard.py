@@ -1,6 +1,7 @@
 """Here 127.0.0.1 is allowed and plays the public site; 127.0.0.2 plays the private network."""
 
 import contextlib
+import socket
 from ipaddress import ip_address
 
 import pytest
@@ -41,6 +42,25 @@ def test_hosts_and_networks_can_be_allowed():
     assert guard.allows("any", ip_address("10.1.2.3"))
     assert guard.allows("any", ip_address("::1"))
     assert not guard.allows("other.local", ip_address("10.2.0.1"))
+
+
+@pytest.mark.parametrize(
+    ("address", "network"),
+    [("198.19.1.1", "198.18.0.0/15"), ("64:ff9b:1::808:808", "64:ff9b:1::/48")],
+)
+def test_an_address_that_stands_in_for_a_site_gets_a_remedy_that_works(
+    monkeypatch, address, network
+):
+    monkeypatch.setattr(socket, "getaddrinfo", lambda host, port: [(0, 0, 0, "", (address, port))])
+    guard, found = AddressGuard(""), [ip_address(address)]
+    guard.install(())
+    with pytest.raises(socket.gaierror):
+        socket.getaddrinfo("site.test", 443)
+
+    for refuse in (guard.raise_refusal, lambda: guard.allowed_among("site.test", found)):
+        with pytest.raises(PermanentError, match=f"{address}.* ALLOW_PRIVATE_HOSTS={network};"):
+            refuse()
+    assert AddressGuard(network).allowed_among("site.test", found) == found
 
 
 @pytest.mark.parametrize("host", ["localhost", "a.localhost", "127.1", "0x7f000001", "::1"])
