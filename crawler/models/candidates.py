@@ -99,7 +99,7 @@ class Candidate(Details):
 
     @property
     def license(self) -> str:
-        return self.spdx or spdx_id(self.license_text)
+        return self.spdx or spdx_id(self.license_text, self.published_at)
 
     def with_id(self, video_id: str) -> Self:
         return self.model_copy(update={"video_id": video_id})

@@ -3,14 +3,14 @@
 import difflib
 import functools
 import re
+from datetime import UTC, datetime
 from itertools import product
 
 UNKNOWN = "unknown"
 
-_EXACT = {
-    # YouTube's one open licence. Its label gives no version.
-    "creative commons attribution license (reuse allowed)": "CC-BY-3.0",
-}
+# YouTube's one open licence. Its label stayed the same when new uploads moved from 3.0 to 4.0.
+_YOUTUBE = re.compile(r"creative commons attribution licen[cs]e \(reuse allowed\)")
+_YOUTUBE_MOVED = datetime(2025, 8, 2, tzinfo=UTC)
 _PUBLIC_DOMAIN = {
     "CC0-1.0": r"\bcc ?(0|zero)\b|publicdomain zero|commons zero|public domain dedication",
     "CC-PDM-1.0": r"publicdomain mark|^public domain( mark.*)?$|^pdm?$|^cc pdm\b",
@@ -41,11 +41,11 @@ _PORTS = re.compile(
 )
 
 
-def spdx_id(text: str | None) -> str:
+def spdx_id(text: str | None, published_at: datetime | None = None) -> str:
     """Return the SPDX id that `text`, a name or a URL, states; `unknown` for none or several."""
     words = re.sub(r"[\s/_\u2010-\u2015-]+", " ", (text or "").lower()).strip()
-    if words in _EXACT:
-        return _EXACT[words]
+    if _YOUTUBE.fullmatch(words):
+        return "CC-BY-3.0" if published_at and published_at < _YOUTUBE_MOVED else "CC-BY-4.0"
     if re.search(r"\b(not|except)\b", words):
         return UNKNOWN
     mentions = _ATTRIBUTION.finditer(words.replace("united states", "us"))

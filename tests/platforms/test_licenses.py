@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from packaging.licenses import canonicalize_license_expression
 
 from crawler.db.catalog.still_query import StillFilters
 from crawler.errors import InvalidInputError
+from crawler.models.candidates import Candidate
 from crawler.models.licenses import UNKNOWN, license_matches, spdx_id
 from crawler.models.requests import parse_request
 
@@ -90,3 +93,19 @@ def test_every_licence_that_a_site_can_give_may_be_asked_for():
 
     assert {"CC-BY-SA-2.1-JP", UNKNOWN} < given
     assert parse_request({"queries": ["a"], "licenses": names}).licenses == names
+
+
+@pytest.mark.parametrize("word", ["license", "licence"])
+@pytest.mark.parametrize(
+    ("date", "spdx"),
+    [("2025-08-01T23:59Z", "CC-BY-3.0"), ("2025-08-02T00:00Z", "CC-BY-4.0"), (None, "CC-BY-4.0")],
+)
+def test_youtubes_licence_has_the_version_of_the_upload_date(word, date, spdx):
+    video = Candidate(
+        video_id="a",
+        url="https://www.youtube.com/watch?v=a",
+        license_text=f"Creative Commons Attribution {word} (reuse allowed)",
+        published_at=date and datetime.fromisoformat(date),
+    )
+
+    assert video.license == spdx
