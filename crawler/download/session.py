@@ -14,7 +14,7 @@ from yt_dlp.networking.exceptions import HTTPError
 from yt_dlp.utils import PlaylistEntries, YoutubeDLError
 from yt_dlp.utils.networking import select_proxy
 
-from crawler.download.classify import bot_check, classify_after, is_bot_check
+from crawler.download.classify import bot_check, classify_after, is_bot_check, parse_retry_after
 from crawler.download.cookies import private_copy
 from crawler.download.guard import AddressGuard
 from crawler.download.network import USER_AGENT, GuardedYoutubeDL, certificate_options, read_up_to
@@ -99,7 +99,8 @@ class WebSession:
             if size != 0 and is_bot_check(response.status, response.headers, body):
                 raise bot_check(response.status)
             content_type = response.headers.get("Content-Type", "")
-            return Page(response.url, content_type, body, response.status)
+            wait_s = parse_retry_after(response.headers.get("Retry-After"))
+            return Page(response.url, content_type, body, response.status, wait_s)
 
     def _open(self, request: Request, tolerate: Container[int]) -> Any:
         try:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol
 from crawler.errors import PermanentError, TransientError
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
+from crawler.platforms.refusals import throttled
 from crawler.settings import Settings
 from crawler.util.urls import host_of
 
@@ -24,6 +25,7 @@ class Page:
     content_type: str
     body: bytes
     status: int = 200
+    retry_after_s: float | None = None
 
     def json(self) -> dict[str, Any]:
         try:
@@ -31,6 +33,9 @@ class Page:
         except ValueError:
             document = None
         if not isinstance(document, dict):
+            if self.status == 429:
+                reason = f"{host_of(self.url)} answered with HTTP 429"
+                raise throttled(reason, retry_after_s=self.retry_after_s)
             raise TransientError(
                 f"{host_of(self.url)} did not answer with the expected JSON; "
                 "check that the address is right and that the site is up.",

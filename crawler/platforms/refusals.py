@@ -3,14 +3,21 @@
 from crawler.errors import PermanentError, ThrottledError, TransientError
 from crawler.util.text import one_line
 
+_SLOW_DOWN = "Raise CRAWL_DELAY_MIN_S or lower NUM_PARALLEL_DOWNLOADS if this keeps happening."
 
-def throttled(reason: object, *, retry_after_s: float | None = None) -> ThrottledError:
-    remedy = "Raise CRAWL_DELAY_MIN_S or lower NUM_PARALLEL_DOWNLOADS if this keeps happening."
+
+def throttled(
+    reason: object, remedy: str = _SLOW_DOWN, *, retry_after_s: float | None = None
+) -> ThrottledError:
     return ThrottledError(_told(reason, remedy), retry_after_s=retry_after_s)
 
 
 def needs_credentials(reason: object, remedy: str) -> PermanentError:
     return PermanentError(_told(reason, remedy), error_type="needs_credentials")
+
+
+def restricted(reason: object, remedy: str) -> PermanentError:
+    return PermanentError(_told(reason, remedy), error_type="restricted")
 
 
 def unavailable(reason: object, remedy: str = "Check the address.") -> PermanentError:

@@ -16,11 +16,11 @@ from yt_dlp.extractor.youtube import YoutubeSearchURLIE, YoutubeTabIE
 from yt_dlp.globals import all_plugins_loaded
 from yt_dlp.networking import common
 from yt_dlp.networking._curlcffi import CurlCFFIRH
-from yt_dlp.utils import ExtractorError, traverse_obj
+from yt_dlp.utils import ExtractorError, parse_count, traverse_obj
 from yt_dlp.utils._jsruntime import DenoJsRuntime
 from yt_dlp.utils.networking import select_proxy
 
-from crawler.platforms.refusals import needs_credentials, site_error, throttled
+from crawler.platforms.refusals import needs_credentials, site_error, throttled, unavailable
 from crawler.platforms.shared.parsing import dig
 
 GENERIC = "Generic"
@@ -28,6 +28,12 @@ GENERIC = "Generic"
 _RESULTS = ("contents", "twoColumnSearchResultsRenderer", "primaryContents", "sectionListRenderer")
 _BOT_CHECK = re.compile(r"(?i)unusual traffic|g-recaptcha|not a bot")
 _CONSENT = re.compile(r"(?i)consent\.(youtube|google)\.com|before you continue")
+_TILE_TEXTS = (
+    *("metadata", "lockupMetadataViewModel", "metadata", "contentMetadataViewModel"),
+    *("metadataRows", ..., "metadataParts", ..., "text", "content", {str}),
+)
+_AGE = re.compile(r"(?i)(streamed |premiered )?\d+ ?[a-z]+ ago")
+_VIEWS = re.compile(r"(?i)([\d.,]+[kmb]?|no) views?")
 
 
 @functools.cache
@@ -86,7 +92,7 @@ def peertube_extractor(origin: str) -> Any:
 
 
 class _Wary:
-    """Makes YouTube's listings report what yt-dlp would take for their end."""
+    """Makes YouTube's listings report what yt-dlp would take for their end, or passes over."""
 
     def _download_webpage_handle(self, *args: Any, **options: Any) -> Any:
         fetched = super()._download_webpage_handle(*args, **options)  # type: ignore[misc]
@@ -118,11 +124,33 @@ class _Wary:
         reply = super()._extract_response(*args, **options)  # type: ignore[misc]
         if reply is None and options.get("fatal", True):
             raise site_error("YouTube sent a reply with no listing in it")
+        for action in traverse_obj(reply, ("onResponseReceivedActions", ..., {dict})):
+            if page := action.get("reloadContinuationItemsCommand"):
+                action.setdefault("appendContinuationItemsAction", page)
         return reply
+
+    def _extract_lockup_view_model(self, view_model: Any) -> Any:
+        """yt-dlp reads age and views only beside a label that a channel's tabs leave out."""
+        entry = super()._extract_lockup_view_model(view_model)  # type: ignore[misc]
+        for text in traverse_obj(view_model, _TILE_TEXTS) if entry else ():
+            if _AGE.fullmatch(text):
+                entry["timestamp"] = self._parse_time_text(text)  # type: ignore[attr-defined]
+            elif _VIEWS.fullmatch(text):
+                entry["view_count"] = parse_count(text) or 0
+        return entry
 
 
 class TabIE(_Wary, YoutubeTabIE):  # type: ignore[misc]
     """Channels, playlists and hashtags."""
+
+    def _call_api(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super()._call_api(*args, **options)
+        except ExtractorError as error:
+            # A malformed id is a bad request, where a well-formed one gets an alert.
+            if getattr(error.cause, "status", None) == 400 and "browseId" in options["query"]:
+                raise unavailable("YouTube knows no such channel or playlist (HTTP 400)") from None
+            raise
 
 
 class ResultsIE(_Wary, YoutubeSearchURLIE):  # type: ignore[misc]

@@ -14,19 +14,28 @@ from tests.support.stack import clean_environment
 
 
 @pytest.fixture
-def listed(monkeypatch, tmp_path, offline):
-    """Run a platform's search or listing in this process, through the real HTTP stack."""
+def opened(monkeypatch, tmp_path, offline):
+    """Make a platform and its session in this process, with the real HTTP stack."""
     for name in os.environ.keys() - clean_environment().keys():
         monkeypatch.delenv(name)
     for name, value in offline.items():
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(socket, "getaddrinfo", socket.getaddrinfo)  # a session replaces it
 
-    def listed(name, target, *, env=None, limit=1000, **criteria):
+    def opened(name, env=None):
         fields = {key.lower(): value for key, value in (env or {}).items()}
         settings = Settings(_env_file=None, data_dir=tmp_path, **fields)
-        platform = Registry(settings).get(name)
-        session = WebSession(settings, name, lambda host: None)
+        return Registry(settings).get(name), WebSession(settings, name, lambda host: None)
+
+    return opened
+
+
+@pytest.fixture
+def listed(opened):
+    """Run a platform's search or listing."""
+
+    def listed(name, target, *, env=None, limit=1000, **criteria):
+        platform, session = opened(name, env)
         if looks_like_url(target):
             videos = videos_at(target, platform, Criteria(**criteria), session)
         else:

@@ -67,10 +67,12 @@ def test_an_error_inside_a_200_is_never_taken_for_no_results(mock, search):
 
 def test_a_429_is_throttling(mock, search):
     mock.serve([Entry(1, RECENT)])
-    mock.internet.route(mock.listing, Reply("Too Many Requests", 429))
+    mock.internet.route(mock.listing, Reply("Too Many Requests", 429, headers={"Retry-After": 70}))
 
-    with pytest.raises(ThrottledError):
+    with pytest.raises(ThrottledError) as raised:
         search()
+    # A search engine's wait says nothing about the other engines.
+    assert raised.value.retry_after_s == (None if mock.route == "web_search" else 70)
 
 
 @pytest.mark.slow

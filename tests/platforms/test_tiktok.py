@@ -142,3 +142,27 @@ def test_a_photo_post_is_a_final_failure_under_either_address(internet, stack):
 
     assert [failure.error_type for failure in job.failures] == ["no_video_stream"] * 2
     assert len(internet.requests) == 1
+
+
+@pytest.mark.parametrize("said", ["Search Id 7 is invalid or expired", "Invalid count or cursor"])
+def test_a_page_that_is_not_ready_is_asked_for_again_a_few_times(mock, listed, monkeypatch, said):
+    monkeypatch.setattr("crawler.platforms.sites.tiktok._WAITS_S", (0, 0))
+    mock.serve([Entry(number, NOW) for number in range(1, 6)])
+    early = as_json({"error": {"code": "invalid_params", "message": said}}, 400)
+
+    mock.internet.route(mock.listing, mock.results, early, early, mock.results)
+    assert len(listed("tiktok", QUERY, env=mock.env, limit=5)) == 5
+    _, *repeated = (hit.json() for hit in mock.internet.hits("/query/"))
+    assert repeated == [repeated[0]] * 3
+
+    mock.internet.route(mock.listing, mock.results, early)
+    with pytest.raises(FramecrawlError, match=said):
+        listed("tiktok", QUERY, env=mock.env)
+
+
+def test_a_429_for_the_days_quota_says_so(mock, listed):
+    mock.internet.route(mock.listing, api_error("daily_quota_limit_exceeded", 429))
+
+    with pytest.raises(FramecrawlError, match="next day's quota") as raised:
+        listed("tiktok", QUERY, env=mock.env)
+    assert raised.value.error_type == "throttled"

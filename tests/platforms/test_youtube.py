@@ -232,3 +232,26 @@ def test_a_spent_quota_and_a_bad_key_name_the_setting_only(reply, error_type, li
         listed("youtube", QUERY, env=DataApi.env)
     assert raised.value.error_type == error_type
     assert SECRET not in str(raised.value)
+
+
+@pytest.mark.parametrize(("limit", "remedy"), [("day", "midnight Pacific"), ("minute", "DELAY")])
+def test_a_429_for_the_days_quota_is_told_from_a_short_limit(limit, remedy, listed, internet):
+    reply = api_error(429, "rateLimitExceeded", f"Quota exceeded for 'Search Queries per {limit}'")
+    reply.headers["Retry-After"] = "70"
+    internet.route(DataApi.listing, reply)
+
+    with pytest.raises(ThrottledError, match=remedy) as raised:
+        listed("youtube", QUERY, env=DataApi.env)
+    assert raised.value.retry_after_s == 70
+
+
+def test_a_videos_tab_is_left_once_it_is_old_and_can_be_sorted_by_views(listed, internet, clip):
+    videos = aged("1 day ago", "Streamed 2 days ago", *["2 years ago"] * 40)
+    videos[0]["views"], videos[1]["views"] = "No", "1.2K"
+    serve_youtube(internet, clip, videos, page_size=10)
+    url = "https://www.youtube.com/@channel/videos"
+
+    found = listed("youtube", url, published_after=days_ago(30), order="views")
+
+    assert [video.view_count for video in found] == [1200, 7, 7, 7, 7, 7, 0]
+    assert not internet.hits("/browse")

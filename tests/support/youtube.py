@@ -25,6 +25,22 @@ def _tile(video):
     return {"videoRenderer": renderer | video.get("tile", {})}
 
 
+def _lockup(video):
+    """A tile of a channel's Videos tab."""
+    texts = (f"{video.get('views', 7)} views", video.get("age", "1 day ago"))
+    row = {"metadataParts": [{"text": {"content": text}} for text in texts if text]}
+    about = {
+        "title": {"content": video["title"]},
+        "metadata": {"contentMetadataViewModel": {"metadataRows": [row]}},
+    }
+    tile = {
+        "contentId": video["id"],
+        "contentType": "LOCKUP_CONTENT_TYPE_VIDEO",
+        "metadata": {"lockupMetadataViewModel": about},
+    }
+    return {"richItemRenderer": {"content": {"lockupViewModel": tile}}}
+
+
 def _short(video):
     short = {
         "entityId": f"shorts-store-item-{video['id']}",
@@ -75,17 +91,20 @@ def serve_youtube(internet, clip, videos, *, page_size=20, gate=None):
     """
     by_id = {video["id"]: video for video in videos}
 
-    def tiles_from(start):
-        tiles = [_tile(video) for video in videos[start : start + page_size]]
+    def tiles_from(start, tile=_tile):
+        tiles = [tile(video) for video in videos[start : start + page_size]]
         if start + page_size < len(videos):
-            command = {"continuationCommand": {"token": str(start + page_size)}}
+            command = {"continuationCommand": {"token": f"{tile.__name__} {start + page_size}"}}
             tiles.append({"continuationItemRenderer": {"continuationEndpoint": command}})
         return tiles
 
     def further(request, key="onResponseReceivedActions"):
-        section = {"contents": tiles_from(int(request.json()["continuation"]))}
-        items = {"continuationItems": [{"itemSectionRenderer": section}]}
-        return as_json({key: [{"appendContinuationItemsAction": items}]})
+        kind, start = request.json()["continuation"].split()
+        if kind == _lockup.__name__:
+            items = tiles_from(int(start), _lockup)
+        else:
+            items = [{"itemSectionRenderer": {"contents": tiles_from(int(start))}}]
+        return as_json({key: [{"appendContinuationItemsAction": {"continuationItems": items}}]})
 
     def search(request):
         if "continuation" in request.json():
@@ -123,8 +142,10 @@ def serve_youtube(internet, clip, videos, *, page_size=20, gate=None):
     internet.route(f"{SITE}/youtubei/v1/player", player)
     internet.route(f"{SITE}/results", _page({}))
     internet.route(f"{SITE}/watch", _page({"contents": {"twoColumnWatchNextResults": {}}}))
-    for path in ("/@channel/videos", "/playlist", "/hashtag/espresso"):
+    for path in ("/playlist", "/hashtag/espresso"):
         internet.route(SITE + path, _tab(path, _sections(tiles_from(0))))
+    grid = {"richGridRenderer": {"contents": tiles_from(0, _lockup)}}
+    internet.route(f"{SITE}/@channel/videos", _tab("/@channel/videos", grid))
     internet.route(f"{SITE}/@channel/about", _tab("/@channel/featured", _sections([])))
     shorts = {"richGridRenderer": {"contents": [_short(video) for video in videos]}}
     internet.route(f"{SITE}/@channel/shorts", _tab("/@channel/shorts", shorts))

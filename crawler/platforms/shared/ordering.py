@@ -1,8 +1,8 @@
 """Order and recency, for listings whose server offers neither."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
+from crawler.errors import FramecrawlError
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
 
@@ -26,9 +26,18 @@ def ordered_in_windows(videos: Iterable[Candidate], criteria: Criteria) -> Itera
     """Sort a listing that may have no end, a few times the cap at once."""
     size = min(max(_SMALLEST_WINDOW, 3 * criteria.cap), _LARGEST_WINDOW)
     size = 1 if criteria.order == "relevance" else size
-    remaining = iter(videos)
-    while window := list(islice(remaining, size)):
+    window: list[Candidate] = []
+    try:
+        for video in videos:
+            window.append(video)
+            if len(window) == size:
+                yield from ordered(window, criteria)
+                window = []
+    except FramecrawlError:
+        # The earlier pages may hold all that is wanted, and then the caller never meets the error.
         yield from ordered(window, criteria)
+        raise
+    yield from ordered(window, criteria)
 
 
 def while_recent(newest_first: Iterable[Candidate], criteria: Criteria) -> Iterator[Candidate]:

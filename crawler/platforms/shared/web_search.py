@@ -1,35 +1,31 @@
 """Keyword search for sites that offer none: ask a search engine about the one site."""
 
-import os
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from itertools import chain
 
 from crawler.errors import PermanentError, ThrottledError, TransientError
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
-from crawler.platforms.base import WEB_SEARCH, Web
+from crawler.platforms.base import Web
 from crawler.platforms.refusals import site_error
 from crawler.platforms.shared.ordering import ordered_in_windows
 from crawler.platforms.shared.parsing import dig
+from crawler.platforms.shared.search_engines import (
+    PERIODS,
+    BlockedError,
+    Engine,
+    UnreachableError,
+    engines_for,
+)
 from crawler.settings import Settings
 from crawler.util.text import one_line
 from crawler.util.urls import clean_url
 
-# Named one by one, since the library's own choice starts with encyclopedias.
-_ENGINES = ("duckduckgo", "brave", "yahoo", "startpage", "mojeek")
+# For all engines together, so that the videos are sorted before the look-ahead is spent.
 _MOST_PAGES = 10
-_PERIODS = {"day": 1, "week": 7, "month": 30, "year": 365}
+_PAGES_TO_SHOW_A_VIDEO = 2
 _TIME_IN_QUEUE = timedelta(hours=1)
-_CHALLENGE = re.compile(r"(?i)captcha|not a (ro)?bot|bots use|unusual traffic|automated queries")
-_NOTHING_FOUND = re.compile(
-    r"(?i)no\s+(more\s+)?(results|pages found)|not find (any )?results|not many great matches"
-)
-
-
-class _BlockedError(Exception):
-    """An engine answered, but not with a page of results."""
 
 
 def search_route(settings: Settings) -> str:
@@ -46,12 +42,22 @@ def search_site(
     video_at: Callable[[str], Candidate | None],
 ) -> Iterator[Candidate]:
     """Yield each hit that `video_at` knows. An engine's titles are not the videos' own."""
+
+    def video_behind(link: str) -> Candidate | None:
+        try:
+            return video_at(clean_url(link))
+        except ValueError:
+            return None
+
+    links: Iterator[str]
     phrase, period = f"site:{site} {query}", _period(criteria)
     if settings.searxng_url:
-        links = _paged(_searxng(settings.searxng_url, phrase, period, web))
+        pages = _pages(_searxng(settings.searxng_url, phrase, period, web), _MOST_PAGES)
+        links = chain.from_iterable(pages)
     else:
-        links = _from_any_engine(phrase, period, web, settings.stall_timeout_s)
-    return ordered_in_windows(_videos_among(links, video_at), criteria)
+        engines = engines_for(phrase, period, web, settings.stall_timeout_s)
+        links = _from_any_engine(engines, video_behind)
+    return ordered_in_windows(_once_each(map(video_behind, links)), criteria)
 
 
 def _period(criteria: Criteria) -> str | None:
@@ -59,31 +65,25 @@ def _period(criteria: Criteria) -> str | None:
     if criteria.published_after is None:
         return None
     age = datetime.now(UTC) - criteria.published_after - _TIME_IN_QUEUE
-    return next((name for name, days in _PERIODS.items() if age <= timedelta(days)), None)
+    return next((name for name, days in PERIODS.items() if age <= timedelta(days)), None)
 
 
-def _videos_among(
-    links: Iterator[str], video_at: Callable[[str], Candidate | None]
-) -> Iterator[Candidate]:
+def _once_each(videos: Iterable[Candidate | None]) -> Iterator[Candidate]:
     seen = set()
-    for link in links:
-        try:
-            video = video_at(clean_url(link))
-        except ValueError:
-            continue
+    for video in videos:
         if video and video.video_id not in seen:
             seen.add(video.video_id)
             yield video
 
 
-def _paged(links_on: Callable[[int], list[str]]) -> Iterator[str]:
+def _pages(links_on: Callable[[int], list[str]], most: int) -> Iterator[list[str]]:
     seen: set[str] = set()
-    for number in range(1, _MOST_PAGES + 1):
+    for number in range(1, most + 1):
         links = links_on(number)
         if seen.issuperset(links):  # past the end, some engines repeat their last page
             return
         seen.update(links)
-        yield from links
+        yield links
 
 
 def _blocked(reasons: list[str], remedy: str) -> ThrottledError:
@@ -114,63 +114,33 @@ def _searxng(base: str, phrase: str, period: str | None, web: Web) -> Callable[[
     return links_on
 
 
-def _from_any_engine(phrase: str, period: str | None, web: Web, timeout_s: float) -> Iterator[str]:
-    from ddgs.engines import ENGINES
-    from ddgs.exceptions import DDGSException
-
-    refusals = []
-    for name in filter(ENGINES["text"].__contains__, _ENGINES):
-        kind = ENGINES["text"][name]
-        engine = kind(
-            proxy=web.proxy_for(kind.search_url),
-            timeout=max(1, round(timeout_s)),
-            verify=os.environ.get("SSL_CERT_FILE") or True,
-        )
+def _from_any_engine(engines: Iterable[Engine], is_video: Callable[[str], object]) -> Iterator[str]:
+    """Read the first engine that has videos to its end; the next takes over after a refusal."""
+    refusals, has_answer, pages_left = [], False, _MOST_PAGES
+    for engine in engines:
+        has_videos = False
         try:
-            yield from _paged(_engine_pages(engine, phrase, period, web))
-            return
-        except _BlockedError as refusal:
-            refusals.append(f"{name}: {refusal}")
-        except DDGSException:
-            continue
+            for number, links in enumerate(_pages(engine.links_on, pages_left), 1):
+                yield from links
+                has_videos = has_videos or any(map(is_video, links))
+                if number == _PAGES_TO_SHOW_A_VIDEO and not has_videos:
+                    break
+            has_answer = True
+            if has_videos:
+                return
+        except BlockedError as refusal:
+            refusals.append(f"{engine.name}: {refusal}")
+        except UnreachableError:
+            pass
+        # After videos, a refusal has cut the results short, whatever was said before.
+        has_answer = has_answer and not has_videos
+        if (pages_left := pages_left - engine.pages_asked_for) == 0:
+            break
+    if has_answer:
+        return
     if refusals:
         raise _blocked(refusals, "Set SEARXNG_URL to a SearXNG of your own if this persists.")
     raise TransientError(
         "No search engine could be reached. Check the connection and proxy, or set SEARXNG_URL.",
         error_type="network_error",
     )
-
-
-def _engine_pages(
-    engine: Any, phrase: str, period: str | None, web: Web
-) -> Callable[[int], list[str]]:
-    """Drive one engine directly: `DDGS.text` calls every refusal "No results found."."""
-    html = ""
-    send = engine.http_client.request
-
-    def send_and_check(*args: Any, **kwargs: Any) -> Any:
-        nonlocal html
-        response = send(*args, **kwargs)
-        if response.status_code != 200:
-            raise _BlockedError(f"HTTP {response.status_code}")
-        if "<" not in (html := response.text):
-            raise _BlockedError("not a web page")
-        return response
-
-    engine.http_client.request = send_and_check
-
-    def links_on(number: int) -> list[str]:
-        web.take_turn(WEB_SEARCH)
-        hits = engine.search(phrase, timelimit=period and period[0], page=number)
-        if links := [hit.href for hit in hits or () if hit.href]:
-            return links
-        words = " ".join(engine.extract_tree(html).xpath("//body//*[not(self::script)]/text()"))
-        if _NOTHING_FOUND.search(words):
-            return []
-        if _CHALLENGE.search(words):
-            raise _BlockedError("a bot check")
-        if number == 1:
-            raise _BlockedError("not a page of results")
-        return []
-
-    return links_on

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from crawler.errors import PermanentError
 from crawler.models.candidates import Candidate
+from crawler.models.licenses import UNKNOWN, spdx_id
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Info, Platform, Web
 from crawler.platforms.refusals import needs_credentials, site_error, throttled, unavailable
@@ -20,6 +21,7 @@ from crawler.platforms.shared.parsing import (
     candidates,
     dig,
     moment,
+    plain_text,
     seconds,
     without_needless_originals,
 )
@@ -185,10 +187,13 @@ def chosen(name: str, videos: dict[str, Candidate], item: Info) -> str:
 
 
 def described(record: Info) -> dict[str, Any]:
+    # Rights may be HTML, with the licence only in a link's address.
+    rights = text_of(record.get("licenseurl") or record.get("rights"))
     return {
         "title": text_of(record.get("title")),
         "creator": text_of(record.get("creator")),
-        "license_text": text_of(record.get("licenseurl") or record.get("rights")),
+        "license_text": plain_text(rights),
+        "spdx": None if (spdx := spdx_id(rights)) == UNKNOWN else spdx,
         "view_count": record.get("downloads"),
         "published_at": moment(record.get("publicdate")),
     }

@@ -10,7 +10,7 @@ from crawler.models.candidates import Candidate
 from crawler.models.licenses import UNKNOWN, spdx_id
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Info, Platform, Web
-from crawler.platforms.refusals import site_error, throttled, unavailable
+from crawler.platforms.refusals import needs_credentials, site_error, throttled, unavailable
 from crawler.platforms.shared.parsing import (
     candidates,
     dig,
@@ -37,6 +37,7 @@ _UPLOAD_PATH = re.compile(r"/wikipedia/commons(?:/transcoded)?/\w/\w\w/([^/]+)(?
 # No title holds a bar, which the API would read as "and this one too".
 _TITLES = {
     "file": re.compile(r"(?i)(?:(?:file|image):|special:(?:filepath|redirect/file)/)([^|]+)"),
+    "page": re.compile(r"(?i)special:redirect/page/([0-9]{1,12})"),
     "category": re.compile(r"(?i)category:([^|]+)"),
     "user": re.compile(r"(?i)(?:user:|special:listfiles/)([^|/]+)"),
 }
@@ -165,6 +166,9 @@ def _refusal(error: Any) -> FramecrawlError:
     reason = f"Wikimedia Commons said: {dig(error, 'info') or 'nothing that lists files'}"
     if code in ("ratelimited", "maxlag", "cirrussearch-too-busy-error"):
         return throttled(reason)
+    if code.startswith("mwoauth-") or code in ("readapidenied", "permissiondenied"):
+        remedy = "Commons needs no sign-in: remove its cookies, and any token that a proxy adds."
+        return needs_credentials(reason, remedy)
     if code.endswith("too-long"):
         return unavailable(reason, "Shorten the query.")
     return unavailable(reason) if code.startswith(("baduser", "invalid")) else site_error(reason)

@@ -208,12 +208,18 @@ def _from_website(tag: str, criteria: Criteria, web: Web) -> Iterator[tuple[str,
     for _ in range(_MOST_PAGES):
         reply = _ask_website(f"tags/{quote(tag, safe='')}/sections/", form, web)
         for section in reply.get("sections") or ():
-            for tile in dig(section, "layout_content", "medias") or ():
+            for tile in _tiles(dig(section, "layout_content")):
                 if dig(tile, "media", "video_versions"):
                     yield f"{SITE}/p/{tile['media'].get('code')}/", _details(tile["media"])
-        if not reply.get("more_available"):
+        if not (reply.get("more_available") or reply.get("has_more")):
             return
         form |= {"max_id": reply.get("next_max_id"), "page": reply.get("next_page")}
+
+
+def _tiles(layout: Any) -> list[Any]:
+    """A section is a plain grid, or a tall tile of reels with small ones beside it."""
+    places = (("medias",), ("one_by_two_item", "clips", "items"), ("fill_items",))
+    return [tile for place in places for tile in dig(layout, *place) or ()]
 
 
 def _details(media: dict[str, Any]) -> Details:
@@ -246,8 +252,11 @@ def _ask_website(path: str, form: dict[str, Any], web: Web) -> dict[str, Any]:
         return reply
     reason = f"Instagram says: {reply.get('message')}"
     if re.search(r"wait a few minutes|feedback_required|rate_limit", reason):
+        if reply.get("require_login"):  # a session that has ended gets the same words
+            raise throttled(reason, f"If waiting does not help: {_COOKIE_REMEDY}")
         raise throttled(reason)
-    if re.search(r"(login|checkpoint|challenge)_required|CSRF", reason):
+    is_signed_out = re.search(r"(login|checkpoint|challenge)_required|CSRF", reason)
+    if is_signed_out or reply.get("require_login"):
         raise needs_credentials(reason, _COOKIE_REMEDY)
     raise site_error(reason)
 

@@ -1,6 +1,7 @@
 """TikTok: the Research API or web search for keywords, and yt-dlp for users and videos."""
 
 import re
+import time
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -9,7 +10,7 @@ from urllib.parse import urlsplit
 from crawler.errors import FramecrawlError, PermanentError
 from crawler.models.candidates import Candidate, Details
 from crawler.models.plans import Criteria
-from crawler.platforms.base import Info, Platform, Web
+from crawler.platforms.base import Info, Page, Platform, Web
 from crawler.platforms.refusals import needs_credentials, site_error, throttled
 from crawler.platforms.shared.ordering import ordered_in_windows, while_recent
 from crawler.platforms.shared.parsing import details_of, dig, moment
@@ -30,6 +31,9 @@ _FIRST_TIMED_ID = 1_400_000_000 << 32
 _API = "https://open.tiktokapis.com/v2"
 _FIELDS = "id,username,create_time,video_description,video_duration,view_count"
 _EXPLAINED = (400, 401, 403)
+# For some seconds, the API may reject the search id and cursor that it has just given.
+_NOT_READY = re.compile(r"(?i)search.id .*(invalid|expired)|invalid count or cursor")
+_WAITS_S = (3, 7, 20, 45)
 _REMEDY = "Check TIKTOK_CLIENT_KEY and TIKTOK_CLIENT_SECRET, and that the project is approved."
 _LONGEST_WINDOW = timedelta(30)
 # Dates are required, and each window costs one of the day's 1,000 requests.
@@ -175,14 +179,7 @@ def _token(web: Web, settings: Settings) -> str:
 
 def _paged(body: dict[str, Any], headers: dict[str, str], web: Web) -> Iterator[Any]:
     while True:
-        reply = web.post(
-            f"{_API}/research/video/query/",
-            {"fields": _FIELDS},
-            json=body,
-            headers=headers,
-            tolerate=_EXPLAINED,
-        ).json()
-        _require_success(reply)
+        reply = _accepted(_query(body, headers, web))
         # A page whose videos were all deleted is empty, yet not the last.
         yield from dig(reply, "data", "videos") or ()
         cursor = dig(reply, "data", "cursor")
@@ -191,13 +188,33 @@ def _paged(body: dict[str, Any], headers: dict[str, str], web: Web) -> Iterator[
         body = body | {"cursor": cursor, "search_id": dig(reply, "data", "search_id")}
 
 
-def _require_success(reply: dict[str, Any]) -> None:
+def _query(body: dict[str, Any], headers: dict[str, str], web: Web) -> Page:
+    waits_s = iter(_WAITS_S if "search_id" in body else ())
+    while True:
+        page = web.post(
+            f"{_API}/research/video/query/",
+            {"fields": _FIELDS},
+            json=body,
+            headers=headers,
+            tolerate=(*_EXPLAINED, 429),
+        )
+        said = str(dig(page.json(), "error", "message"))
+        if not _NOT_READY.search(said) or (wait_s := next(waits_s, None)) is None:
+            return page
+        time.sleep(wait_s)
+
+
+def _accepted(page: Page) -> dict[str, Any]:
+    reply = page.json()
     code = str(dig(reply, "error", "code"))
     if code == "ok":
-        return
+        return reply
     reason = f"TikTok's Research API says: {dig(reply, 'error', 'message')} ({code})"
-    if code.endswith("limit_exceeded"):
-        raise throttled(reason)
+    if code.startswith("daily_quota"):
+        remedy = "Wait for the next day's quota, or unset TIKTOK_CLIENT_KEY to search the web."
+        raise throttled(reason, remedy, retry_after_s=page.retry_after_s)
+    if page.status == 429 or code.endswith("limit_exceeded"):
+        raise throttled(reason, retry_after_s=page.retry_after_s)
     if code.startswith(("access_token", "scope")):
         raise needs_credentials(reason, _REMEDY)
     raise site_error(reason)

@@ -11,10 +11,11 @@ from crawler.models.candidates import Candidate, Details
 from crawler.models.licenses import license_matches
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Info, Platform, Web
-from crawler.platforms.refusals import needs_credentials, site_error, unavailable
+from crawler.platforms.refusals import needs_credentials, restricted, site_error, unavailable
 from crawler.platforms.shared.ordering import ordered_in_windows, while_recent
 from crawler.platforms.shared.parsing import details_of, dig, moment
 from crawler.platforms.shared.web_search import search_route, search_site
+from crawler.platforms.sites.own_feeds import videos_in_own_feed
 from crawler.util.urls import host_of
 
 SITE = "https://vimeo.com"
@@ -36,6 +37,7 @@ _LICENSES = {"cc0": "CC0-1.0"} | {
     for code in ("by", "by-sa", "by-nd", "by-nc", "by-nc-sa", "by-nc-nd")
 }
 _COOKIES = "PER_PLATFORM__VIMEO__COOKIES_FILE"
+_REGION_BLOCK = 5451
 
 
 class Vimeo(Platform):
@@ -74,6 +76,8 @@ class Vimeo(Platform):
 
     def browse(self, url: str, criteria: Criteria, web: Web) -> Iterator[Candidate]:
         path = urlsplit(url).path
+        if path.rstrip("/").endswith("/rss"):
+            return videos_in_own_feed(self, url, criteria, web)
         if listing := _LISTING_PATH.fullmatch(path):
             if self.route == "api":
                 resource = _RESOURCES.get(listing["kind"], listing["kind"])
@@ -121,7 +125,7 @@ class Vimeo(Platform):
                 f"https://api.vimeo.com/{path}",
                 {**parameters, "fields": _FIELDS, "page": number, "per_page": 100},
                 headers=headers,
-                tolerate=(400, 401, 404),
+                tolerate=(400, 401, 403, 404, 451),
             )
             reply = page.json()
             if "data" not in reply:
@@ -158,7 +162,16 @@ def _license_filter(criteria: Criteria) -> str | None:
 
 
 def _refusal(reply: dict[str, Any], status: int) -> FramecrawlError:
-    reason = f"Vimeo's API says: {reply.get('developer_message') or reply.get('error')}"
+    fault = dig(reply, "invalid_parameters", 0) or reply
+    reason = f"Vimeo's API says: {dig(fault, 'developer_message') or dig(fault, 'error')}"
+    if reply.get("error_code") == _REGION_BLOCK or status == 451:
+        return restricted(
+            reason,
+            "Single videos still work: give their URLs, unset VIMEO_ACCESS_TOKEN to search the "
+            "web instead, or set CRAWL_PROXY to a route from another region.",
+        )
+    if dig(fault, "field") == "password":
+        return restricted(reason, "Protected videos cannot be downloaded.")
     if status == 401:
         return needs_credentials(reason, "Check VIMEO_ACCESS_TOKEN.")
     return unavailable(reason) if status == 404 else site_error(reason)

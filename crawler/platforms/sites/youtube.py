@@ -8,14 +8,15 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from crawler.errors import FramecrawlError, ThrottledError
+from crawler.errors import FramecrawlError
 from crawler.models.candidates import Candidate
 from crawler.models.licenses import UNKNOWN, license_matches
 from crawler.models.plans import Criteria
-from crawler.platforms.base import Info, Platform, Web
+from crawler.platforms.base import Info, Page, Platform, Web
 from crawler.platforms.refusals import needs_credentials, site_error, throttled
 from crawler.platforms.shared.ordering import ordered_in_windows, while_recent
 from crawler.platforms.shared.parsing import candidates, details_of, dig, moment, seconds
+from crawler.platforms.sites.own_feeds import videos_in_own_feed
 from crawler.util.text import one_line
 from crawler.util.urls import is_on
 
@@ -42,6 +43,9 @@ _LICENSES = {
     "youtube": "Standard YouTube License",
 }
 _SHORT_S, _LONG_S = 4 * 60, 20 * 60
+_QUOTA_REMEDY = (
+    "The quota returns at midnight Pacific Time; unset YOUTUBE_API_KEY to search without it."
+)
 
 
 class YouTube(Platform):
@@ -85,6 +89,10 @@ class YouTube(Platform):
     def browse(self, url: str, criteria: Criteria, web: Web) -> Iterator[Candidate]:
         from crawler.platforms.ytdlp_private import ResultsIE, TabIE
 
+        parts = urlsplit(url)
+        # A feed that names a channel or a playlist by its id leads to the whole list instead.
+        if parts.path == "/feeds/videos.xml" and "user" in dict(parse_qsl(parts.query)):
+            return videos_in_own_feed(self, url, criteria, web)
         address = _listing_url(url, web)
         if ResultsIE.suitable(address):
             listing = web.extract(address, ResultsIE())
@@ -242,27 +250,25 @@ class DataApi:
         # In a header, the key stays out of the addresses that errors and proxies repeat.
         headers = {"X-Goog-Api-Key": self._key}
         page = self._web.get(
-            f"{API}/{resource}", parameters, headers=headers, tolerate=(400, 401, 403)
+            f"{API}/{resource}", parameters, headers=headers, tolerate=(400, 401, 403, 429)
         )
         reply = page.json()
         if "error" in reply or not isinstance(reply.get("items"), list):
-            raise self._refusal(reply.get("error"), page.status)
+            raise self._refusal(reply.get("error"), page)
         return reply
 
-    def _refusal(self, error: Any, status: int) -> FramecrawlError:
+    def _refusal(self, error: Any, page: Page) -> FramecrawlError:
         message = str(dig(error, "message") or "a reply with no list of results")
         # A suspended key is quoted back.
         words = re.sub(r"<[^>]*>", "", message).replace(self._key, "***")
         said = f"YouTube's Data API said: {one_line(words, 300).rstrip('.')}"
         reason = str(dig(error, "errors", 0, "reason"))
-        if reason in ("quotaExceeded", "dailyLimitExceeded"):
-            return ThrottledError(
-                f"{said}. The quota returns at midnight Pacific Time; "
-                "unset YOUTUBE_API_KEY to search without it."
-            )
-        if reason in ("rateLimitExceeded", "userRateLimitExceeded"):
-            return throttled(said)
-        if status in (401, 403) or reason.startswith("key") or "API key" in message:
+        # As a 429, the day's quota differs from a short limit only in its words.
+        if reason in ("quotaExceeded", "dailyLimitExceeded") or "per day" in message:
+            return throttled(said, _QUOTA_REMEDY, retry_after_s=page.retry_after_s)
+        if page.status == 429 or reason in ("rateLimitExceeded", "userRateLimitExceeded"):
+            return throttled(said, retry_after_s=page.retry_after_s)
+        if page.status in (401, 403) or reason.startswith("key") or "API key" in message:
             return needs_credentials(
                 said,
                 "Set YOUTUBE_API_KEY to a key that may use YouTube Data API v3, or unset it.",

@@ -40,7 +40,7 @@ class CommonsMock(SiteMock):
             "mediatype": "VIDEO",
             "duration": 2.0,
             "size": 4 * 10**9,
-            "url": source["src"],
+            "url": f"{source['src']}?utm_source=commons.wikimedia.org",
             "width": source["width"],
             "height": height,
             "derivatives": [source | {"bandwidth": 10**8}, *copies],

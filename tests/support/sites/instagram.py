@@ -115,7 +115,8 @@ class InstagramSignedIn(InstagramSite):
         index = int(form_of(request).get("max_id", 0))
         entries, more = self.page(index)
         tiles = [{"media": {"code": "photo"}}, *({"media": self.media(e)} for e in entries)]
-        sections = [{"layout_content": {"medias": tiles}}]
+        tall = {"one_by_two_item": {"clips": {"items": tiles[:2]}}, "fill_items": tiles[2:]}
+        sections = [{"layout_content": tall if index % 2 else {"medias": tiles}}]
         return as_json({"sections": sections, "more_available": more, "next_max_id": index + 1})
 
     def error_inside_200(self):

@@ -2,13 +2,14 @@
 
 from html import escape
 from typing import ClassVar
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 
 from tests.support.site import Reply, as_json
 from tests.support.sites.base import SiteMock
 
 DUCKDUCKGO = "html.duckduckgo.com/html/"
 SEARXNG = "searxng.test/search"
+VQD = "4-1234"
 BOT_CHECK = Reply("<body><p>Unfortunately, bots use DuckDuckGo too.</p></body>")
 
 
@@ -16,12 +17,20 @@ def form_of(request):
     return dict(parse_qsl(request.body.decode()))
 
 
-def duckduckgo_page(*links):
+def duckduckgo_page(*links, next_at=10):
+    """`next_at` is the offset in its Next form, which the last page lacks."""
+    wrapped = (f"//duckduckgo.com/l/?uddg={quote(link, safe='')}&rut=0" for link in links)
     hits = "".join(
         f'<div class="result__body"><h2>A hit</h2><a href="{escape(link)}">Text</a></div>'
-        for link in links
+        for link in wrapped
     )
-    return Reply(f"<html><body>{hits or '<div>No results.</div>'}</body></html>")
+    form = (
+        '<form action="/html/" method="post"><input type="submit" value="Next">'
+        f'<input type="hidden" name="s" value="{next_at}">'
+        f'<input type="hidden" name="vqd" value="{VQD}"></form>'
+    )
+    body = hits + (form if next_at else "") if hits else "<div>No results.</div>"
+    return Reply(f"<html><body>{body}</body></html>")
 
 
 class VideoSite(SiteMock):
@@ -47,9 +56,11 @@ class ByWebSearch:
     listing = DUCKDUCKGO
 
     def results(self, request):
-        offset = int(form_of(request).get("s", 0))
-        entries, _ = self.page(offset and (offset - 10) // 15 + 1)
-        return duckduckgo_page(*map(self.link, entries))
+        form = form_of(request)
+        if (offset := int(form.get("s", 0))) and form.get("vqd") != VQD:
+            return Reply(BOT_CHECK.body, 202)
+        entries, more = self.page(offset // 10)
+        return duckduckgo_page(*map(self.link, entries), next_at=more and offset + 10)
 
     def error_inside_200(self):
         return BOT_CHECK
