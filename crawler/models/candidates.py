@@ -17,6 +17,8 @@ from crawler.util.urls import authority_of
 LONGEST_VIDEO_ID = 500
 NOTHING_LARGER = "nothing_larger"
 """The error type of a download that was only to improve on a format that is held."""
+LARGER_WITHHELD = "larger_withheld"
+"""The same, where a larger format may be had once yt-dlp or the cookies are renewed."""
 _SUCCESSOR = re.compile(r"~[0-9a-f]{8}$")
 
 
@@ -76,6 +78,8 @@ class Candidate(Details):
     direct: bool = Field(default=False, description="The address is the video file itself")
     entry: int | None = Field(default=None, description="Which of the page's videos, from 0")
     named: bool = Field(default=False, description="The listed URL was this one video")
+    followed: bool = Field(default=False, description="Its address is a link that we came across")
+    ai_opt_out: bool = Field(default=False, description="Its site said `noai` or `noimageai`")
     date_is_rough: bool = Field(default=False, description="No later than `published_at`")
     listed_on: str | None = Field(default=None, description="The host of its feed")
     guid: str | None = Field(default=None, description="Hashed with its feed's address")
@@ -132,3 +136,4 @@ class Download(BaseModel):
     file: Path
     video: Candidate
     facts: FileFacts
+    is_stopgap: bool = Field(default=False, description="Larger formats may have been withheld")

@@ -49,8 +49,8 @@ def test_an_atom_entry_gives_its_page_file_date_and_licence(encoding):
     assert video.published_at == datetime(2026, 1, 2, 3, 4, 5, tzinfo=UTC)
 
 
-@pytest.mark.parametrize(("resolution", "height"), [(720, 720), (600, 360), (240, 360)])
-def test_media_rss_gives_the_largest_rendition_that_fits(resolution, height):
+@pytest.mark.parametrize(("resolution", "height"), [(720, 720), (600, 720), (500, 360), (240, 360)])
+def test_media_rss_gives_the_nearest_rendition(resolution, height):
     renditions = "".join(
         f'<media:content url="/{h}.mp4" medium="video" height="{h}" duration="61"/>'
         for h in (1080, 360, 720)
@@ -232,4 +232,101 @@ def test_relative_links_follow_xml_base():
         "https://cdn.example/v/1.mp4",
         "https://cdn.example/v/hd/2.mp4",
         "https://www.other.example/3.mp4",
+    ]
+
+
+def content(name, **attributes):
+    more = "".join(f' {key}="{value}"' for key, value in attributes.items())
+    return f'<media:content url="/{name}"{more}/>'
+
+
+def group(*contents):
+    return f"<media:group>{''.join(contents)}</media:group>"
+
+
+def alternate(attributes, *sources):
+    listed = "".join(f'<podcast:source uri="{source}"/>' for source in sources)
+    return f"<podcast:alternateEnclosure {attributes}>{listed}</podcast:alternateEnclosure>"
+
+
+SOUND = '<enclosure url="/a.mp3" type="audio/mpeg"/>'
+ATTACHED = {
+    "ungrouped videos": (
+        content("a.mp4") + content("b.mp4") + content("c.webm"),
+        "a.mp4 b.mp4 c.webm",
+    ),
+    "ungrouped sizes": (content("a.mp4", height=360) + content("b.mp4", height=720), "b.mp4"),
+    "ungrouped formats": (content("a.mp4") + content("a.webm") + content("all.m3u8"), "a.mp4"),
+    "ungrouped lengths": (
+        content("a.mp4", height=360, duration=9) + content("b.mp4", height=720, duration=60),
+        "a.mp4 b.mp4",
+    ),
+    "ungrouped sizes of two": (
+        "".join(content(f"{name}{h}.mp4", height=h) for name in "ab" for h in (360, 720)),
+        "a720.mp4 b720.mp4",
+    ),
+    "one group": (group(content("a.mp4"), content("b.mp4", isDefault="true")), "b.mp4"),
+    "two groups": (
+        group(content("a.mp4", height=360)) + group(content("b.mp4", height=720)),
+        "a.mp4 b.mp4",
+    ),
+    "an enclosure too": (
+        content("a.mp4") + content("b.mp4") + '<enclosure url="/count/a.mp4"/>',
+        "a.mp4 b.mp4",
+    ),
+    "two enclosures": ('<enclosure url="/a.mp4"/><enclosure url="/b.mp4"/>', "a.mp4 b.mp4"),
+    "a sample": (
+        group(content("s.mp4", height=720, expression="sample"), content("a.mp4", height=240)),
+        "a.mp4",
+    ),
+    "a loose sample": (
+        content("s.mp4", expression="sample") + '<enclosure url="/a.mp4"/>',
+        "a.mp4",
+    ),
+    "only a sample": (content("s.mp4", expression="sample"), "s.mp4"),
+    "alternates": (
+        SOUND
+        + alternate('type="audio/opus"', "/a.opus")
+        + alternate('type="video/mp4" height="2160"', "/huge.mp4")
+        + alternate('type="video/mp4" height="720"', "ipfs://Qm", "/a.torrent", "/get"),
+        "get",
+    ),
+    "an alternate stream": (SOUND + alternate('type="application/x-mpegURL"', "/hls"), "hls"),
+    "an alternate of a video": (
+        '<enclosure url="/a.mp4"/>' + alternate('type="video/mp4" height="720"', "/b.mp4"),
+        "b.mp4",
+    ),
+    "an alternate that is other content": (
+        alternate('type="video/mp4" height="720" rel="Trailer"', "/t.mp4")
+        + '<enclosure url="/a.mp4"/>',
+        "a.mp4 t.mp4",
+    ),
+    "alternates of sound": (SOUND + alternate('type="audio/opus"', "/a.opus"), ""),
+}
+
+
+@pytest.mark.parametrize("flaw", ["", "<description>R&D</description>"], ids=["sound", "malformed"])
+@pytest.mark.parametrize(("item", "files"), ATTACHED.values(), ids=ATTACHED)
+def test_an_entry_gives_each_of_its_videos_once_and_whole(item, files, flaw):
+    videos = parse(rss(f"<title>Day</title><guid>1</guid>{flaw}{item}"))
+
+    assert [v.download_url.removeprefix("https://example.org/") for v in videos] == files.split()
+    assert [v.title for v in videos] == ["Day", "Day (2)", "Day (3)"][: len(videos)]
+    assert len({v.guid for v in videos}) == len(videos)
+
+
+def test_an_archived_feed_is_read_back_to_its_first_document(listed, internet):
+    def document(name, older):
+        link = f'<atom:link rel="prev-archive" href="/{older}.xml"/>'
+        return internet.route(
+            f"blog.example/{name}.xml", Reply(rss(f'<enclosure url="/{name}.mp4"/>', channel=link))
+        )
+
+    document("2025", "2024"), document("2024", "2025")
+    videos = listed("feed", document("now", "2025"))
+
+    assert [v.download_url.rpartition("/")[2] for v in videos] == [
+        "now.mp4",
+        "2025.mp4",
+        "2024.mp4",
     ]

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
-from urllib.parse import urljoin
 from xml.sax import SAXException
 
 from crawler.errors import PermanentError
@@ -17,18 +16,22 @@ from crawler.models.licenses import UNKNOWN, spdx_id
 from crawler.models.plans import Criteria
 from crawler.platforms.base import Page, Web
 from crawler.platforms.refusals import site_error
+from crawler.platforms.shared.attachments import (
+    Attachment,
+    address_of,
+    attachments_of,
+    best_of_each_video,
+    with_structure_marked,
+)
 from crawler.platforms.shared.ordering import ordered
 from crawler.platforms.shared.parsing import candidates, dig, moment, seconds
 from crawler.platforms.shared.site_ids import LinkingPlatform, is_from_address, video_id_at
-from crawler.storage.folders import VIDEO_SUFFIXES
 from crawler.util.credentials import without_credentials
-from crawler.util.urls import authority_of, clean_url, digest, file_name, url_id
+from crawler.util.urls import authority_of, digest, file_name, url_id
 
 _ROOT_ELEMENT = re.compile(
     rb"(?s)[^<]{0,64}(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:\w+:)?(rss|feed|RDF)\b"
 )
-_STREAM_SUFFIXES = (".m3u8", ".mpd")
-_STREAM_TYPES = ("mpegurl", "dash+xml")
 # These come with a token, and change with it.
 _EXPIRY = re.compile(r"(?i)(?<=[?&])(e|exp|expir\w+|ts|timestamp|nonce)=[^&#]*")
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
@@ -81,7 +84,9 @@ def parse_feed(page: Page, resolution: int) -> FeedPage:
 
     headers = {"content-type": page.content_type, "content-location": page.url}
     # Given bytes or text, feedparser may take them for a file name or a URL.
-    document = feedparser.parse(io.BytesIO(page.body), response_headers=headers)
+    document = feedparser.parse(
+        io.BytesIO(with_structure_marked(page.body)), response_headers=headers
+    )
     if not document.get("version"):
         raise PermanentError(
             f"{page.url} is not an RSS or Atom feed; check the address.", error_type="not_a_feed"
@@ -94,7 +99,8 @@ def parse_feed(page: Page, resolution: int) -> FeedPage:
         for entry in document.entries
         for video in _videos_in(entry, document.feed, page.url, resolution, day_first)
     ]
-    return FeedPage(videos, _link(document.feed, "next", page.url))
+    older = (_link(document.feed, relation, page.url) for relation in ("next", "prev-archive"))
+    return FeedPage(videos, next(filter(None, older), None))
 
 
 def _videos_in(
@@ -102,31 +108,41 @@ def _videos_in(
 ) -> list[Candidate]:
     # feedparser applies `xml:base` to links but not to media. It does note it on each title.
     base = dig(entry, "title_detail", "base") or dig(feed, "title_detail", "base") or base
-    attached = [*entry.get("media_content", []), *entry.get("enclosures", [])]
-    playable = [media for media in attached if _address(media, base) and _is_video(media, base)]
-    if not playable and any(_type(media).startswith("audio") for media in attached):
+    attached = attachments_of(entry, base)
+    files: list[Attachment | None] = [*best_of_each_video(attached, resolution)]
+    if not files and any(media.type.startswith("audio") for media in attached):
         return []
-    media: Any = min(playable, key=lambda media: _distance(media, resolution), default={})
-    media_url = _address(media, base)
-    player_url = _address(entry.get("media_player") or {}, base)
+    player_url = address_of(entry.get("media_player") or {}, base)
     page_url = _link(entry, "alternate", base)
-    if not (download_url := media_url or player_url or page_url):
-        return []
+    title, guid = _plain_text(entry.get("title_detail")), entry.get("id")
     dates = (read_date(text, day_first=day_first) for text in _dates(entry))
-    return candidates(
-        # Entries may share a page, and a guid is unique only within its feed.
-        video_id=video_id_at(download_url),
-        guid=entry.get("id"),
-        url=page_url or download_url,
-        media_url=download_url,
-        direct=bool(media_url) and not _is_stream(media, download_url),
-        title=_plain_text(entry.get("title_detail")),
-        creator=entry.get("author") or feed.get("author") or _plain_text(feed.get("title_detail")),
-        license_text=_license(entry) or _license(feed),
-        duration_s=seconds(media.get("duration") or entry.get("itunes_duration")),
-        view_count=dig(entry, "media_statistics", "views"),
-        published_at=next(filter(None, dates), None),
-    )
+    shared = {
+        "creator": entry.get("author")
+        or feed.get("author")
+        or _plain_text(feed.get("title_detail")),
+        "license_text": _license(entry) or _license(feed),
+        "view_count": dig(entry, "media_statistics", "views"),
+        "published_at": next(filter(None, dates), None),
+    }
+    videos = []
+    for number, file in enumerate(files or [None], 1):
+        if not (download_url := file.url if file else player_url or page_url):
+            continue
+        is_first = number == 1
+        stated_s = seconds(entry.get("itunes_duration")) if is_first else None
+        videos += candidates(
+            # Entries may share a page, and a guid is unique only within its feed.
+            video_id=video_id_at(download_url),
+            guid=guid if is_first else guid and f"{guid}#{number}",
+            url=page_url or download_url,
+            media_url=download_url,
+            direct=bool(file and not file.is_stream),
+            followed=not (file or player_url),
+            title=title if is_first else title and f"{title} ({number})",
+            duration_s=(file and file.duration_s) or stated_s,
+            **shared,
+        )
+    return videos
 
 
 def _dates(entry: Any) -> list[str]:
@@ -136,39 +152,7 @@ def _dates(entry: Any) -> list[str]:
 
 def _link(element: Any, relation: str, base: str) -> str | None:
     links = (link for link in element.get("links", []) if link.get("rel") == relation)
-    return next(filter(None, (_address(link, base) for link in links)), None)
-
-
-def _address(element: Any, base: str) -> str | None:
-    try:
-        reference = (element.get("url") or element.get("href") or "").strip()
-        reference = re.sub(r"^(?=www\.[\w.-]+/)", "https://", reference)
-        return clean_url(urljoin(base, reference)) if reference else None
-    except ValueError:
-        return None
-
-
-def _type(media: Any) -> str:
-    return str(media.get("type") or media.get("medium") or "").lower()
-
-
-def _is_stream(media: Any, url: str) -> bool:
-    return _type(media).endswith(_STREAM_TYPES) or file_name(url).suffix.lower() in _STREAM_SUFFIXES
-
-
-def _is_video(media: Any, base: str) -> bool:
-    url = _address(media, base) or ""
-    if _type(media).startswith("video") or _is_stream(media, url):
-        return True
-    by_name = file_name(url).suffix.lower() in VIDEO_SUFFIXES
-    return by_name and not _type(media).startswith(("audio", "image"))
-
-
-def _distance(media: Any, resolution: int) -> tuple[int, int]:
-    """Sorts the largest rendition that fits first, then the smallest that does not."""
-    sides = [str(media.get(side, "")) for side in ("width", "height")]
-    size = min((int(side) for side in sides if side.isdecimal()), default=0)
-    return size > resolution, abs(size - resolution)
+    return next(filter(None, (address_of(link, base) for link in links)), None)
 
 
 def _plain_text(detail: Any) -> str | None:
