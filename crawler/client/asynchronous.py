@@ -252,12 +252,13 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
     ) -> Export:
         """Write the stills of a `collection` or `job_id` to a new folder, unless none is left.
 
-        The filters are those of `frames`. `splits` is spelled like "80/10/10". `on_progress` is
-        told the stills done, and their total.
+        The filters are those of `frames`, but `keep_ai_opt_out` is off unless given. `splits` is
+        spelled like "80/10/10". `on_progress` is told the stills done, and their total.
         """
         from crawler.catalog.export.run import Exporter
 
-        store, wanted = self._storage.frames, StillFilters.parse(filters)
+        store = self._storage.frames
+        wanted = StillFilters.parse({"keep_ai_opt_out": False} | filters)
         exporter = Exporter(store, wanted, format, splits, keep_duplicates, since_last, on_progress)
         return await exporter.run(await self._database(), out)
 

@@ -57,6 +57,7 @@ class VideoFacts(BaseModel):
     width: int | None = None
     height: int | None = None
     partial: bool = Field(default=False, description="The file holds only a part of the video")
+    ai_opt_out: bool = Field(default=False, description="Its site said `noai` or `noimageai`")
 
 
 class Video(VideoFacts):

@@ -274,3 +274,26 @@ def test_a_job_is_exported_with_the_jobs_that_found_its_videos(stack, site, clip
     assert "Nothing new" in stack.cli(*command, "b", "--since-last").stdout
     Path(job.children[0].keyframes[0].path).unlink()
     assert stack.json(*command, "b", code=3)["left_out"] == {"missing": 1}
+
+
+def test_videos_that_opt_out_of_ai_use_are_shown_but_exported_only_on_request(
+    stack, stock, export, tmp_path
+):
+    stock.video("free")
+    stock.video("unwilling", {}, {}, ai_opt_out=True)
+
+    assert [video.ai_opt_out for video in stack.client.videos().videos] == [True, False]
+    assert len(stack.client.frames().frames) == 3
+    assert len(stack.client.frames(keep_ai_opt_out=False).frames) == 1
+    result = export()
+    assert (sources(result), result.left_out) == (["free"], {"ai_opt_out": 2})
+    assert [row["ai_opt_out"] for row in rows(export(keep_ai_opt_out=True))] == [False, True, True]
+
+
+@pytest.mark.slow
+def test_the_command_says_how_to_keep_what_opts_out(stack, stock):
+    stock.video("unwilling", ai_opt_out=True)
+    command = ("export", "--collection", "c", "--format", "jsonl", "--out", "out")
+
+    assert "--keep-ai-opt-out" in stack.cli(*command).stdout
+    assert stack.json(*command, "--keep-ai-opt-out")["keyframe_count"] == 1

@@ -40,6 +40,7 @@ COLUMNS = {
     "title": Column(str, "v.title"),
     "creator": Column(str, "v.creator"),
     "license": Column(str, "v.license"),
+    "ai_opt_out": Column(bool, "v.ai_opt_out"),
     "published_at": Column(
         str, "v.published_at", lambda row: row["published_at"] and row["published_at"].isoformat()
     ),

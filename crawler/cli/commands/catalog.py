@@ -30,6 +30,9 @@ class FilterOptions:
     no_text_cards: Annotated[
         bool, _filter("Leave out titles, logos and blanks.", "--no-text-cards")
     ] = False
+    keep_ai_opt_out: Annotated[
+        bool, _filter("Keep videos whose site opts out of AI use.", "--keep-ai-opt-out")
+    ] = False
 
     def fields(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value is not None}

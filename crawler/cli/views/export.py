@@ -21,6 +21,7 @@ _REASONS = {
     "duplicate": "whose picture another still shows",
     "not_compared": "not yet checked for copies (wait for their job, or retry it)",
     "license": "with another or an unknown licence",
+    "ai_opt_out": "whose site opts out of AI use (--keep-ai-opt-out keeps them)",
     "too_small": "too small",
     "too_soft": "not sharp enough",
     "text_card": "of text or blank",

@@ -69,6 +69,8 @@ class StillFilters(BaseModel):
     licenses: Annotated[
         Licenses, Where(video="v.license = ANY(%(licenses)s::text[])", left_out="license")
     ] = []
+    # An export turns this off unless it is given.
+    keep_ai_opt_out: Annotated[bool, Where(video="NOT v.ai_opt_out", left_out="ai_opt_out")] = True
     min_side: Annotated[
         int,
         Field(ge=0, le=100_000),

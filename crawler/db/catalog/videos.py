@@ -86,15 +86,16 @@ async def record_download(
         """
         INSERT INTO videos (platform, video_id, title, url, creator, license, license_text,
                             view_count, duration_s, published_at, address, host, origin, path,
-                            size_bytes, content_hash, width, height, partial, notes)
+                            size_bytes, content_hash, width, height, partial, notes, ai_opt_out)
         VALUES (%(platform)s, %(video_id)s, %(title)s, %(url)s, %(creator)s, %(license)s,
                 %(license_text)s, %(view_count)s, %(duration_s)s, %(published_at)s, %(address)s,
                 %(host)s, %(origin)s, %(path)s, %(size_bytes)s, %(content_hash)s, %(width)s,
-                %(height)s, %(partial)s, %(notes)s)
+                %(height)s, %(partial)s, %(notes)s, %(ai_opt_out)s)
         ON CONFLICT (platform, video_id) DO UPDATE
            SET (origin, path, size_bytes, content_hash, width, height, partial, notes)
                = (excluded.origin, excluded.path, excluded.size_bytes, excluded.content_hash,
                   excluded.width, excluded.height, excluded.partial, excluded.notes),
+               ai_opt_out = videos.ai_opt_out OR excluded.ai_opt_out,
                enlarged_to = coalesce(%(enlarged_to)s, videos.enlarged_to), retrieved_at = now()
         RETURNING id
         """,
@@ -114,6 +115,17 @@ async def update_origin(sql: Sql, platform: str, video_id: str, **changes: Any) 
         platform=platform,
         video_id=video_id,
         changes=changes,
+    )
+
+
+async def note_opt_out(sql: Sql, platform: str, video_id: str) -> None:
+    await sql.run(
+        """
+        UPDATE videos SET ai_opt_out = true
+         WHERE platform = %(platform)s AND video_id = %(video_id)s AND NOT ai_opt_out
+        """,
+        platform=platform,
+        video_id=video_id,
     )
 
 
