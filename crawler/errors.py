@@ -75,6 +75,19 @@ class PermanentError(FramecrawlError):
     error_type = "permanent"
 
 
+class DisallowedError(PermanentError):
+    """robots.txt rules out an address that framecrawl found by itself."""
+
+    error_type = "disallowed"
+
+    def __init__(self, url: str) -> None:
+        super().__init__(
+            f"The site's robots.txt disallows {url}, which framecrawl found by itself. "
+            "If you may fetch it, give that address."
+        )
+        self.url = url
+
+
 class RowTooLargeError(TooLargeError, PermanentError):
     """A value is over one of the database's own limits."""
 

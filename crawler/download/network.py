@@ -18,12 +18,15 @@ from yt_dlp.networking.exceptions import HTTPError, RequestError
 
 from crawler.download.classify import PEEK_BYTES, bot_check, is_bot_check
 from crawler.download.guard import AddressGuard, start_tunnel
+from crawler.download.manifest_tokens import REFUSALS, ManifestTokens
+from crawler.download.opt_out import ROBOT_NAME, header_opts_out, page_opts_out
+from crawler.download.resuming import Read, resuming
+from crawler.download.robots import Robots
 from crawler.errors import FramecrawlError, PermanentError
 from crawler.platforms.ytdlp_private import always_proxied
 from crawler.util.urls import host_of
 
-USER_AGENT = f"framecrawl/{version('framecrawl')} (video crawler)"
-
+_PRODUCT = f"{ROBOT_NAME}/{version('framecrawl')}"
 _LARGEST_PAGE = 64 * 2**20
 _PROXY_PORTS = {"http": 80, "https": 443}
 _tunnel = functools.cache(start_tunnel)
@@ -37,14 +40,31 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
     """It guards its whole process, so a child makes exactly one."""
 
     def __init__(
-        self, options: dict[str, Any], guard: AddressGuard, take_turn: Callable[[str], None]
+        self,
+        options: dict[str, Any],
+        guard: AddressGuard,
+        take_turn: Callable[[str], None],
+        contact: str | None,
     ) -> None:
+        self.warnings: list[str] = []
+        self.remarks: list[str] = []
+        """What yt-dlp says only when it is verbose."""
         super().__init__(options, auto_init=False)
         self.after_request: Callable[[Any], None] | None = None
         self.after_page: Callable[[set[str], bytes], object] | None = None
         """Gets the addresses of each page, before and after redirects, and its content."""
         self.pace = Pace(options["socket_timeout"])
         self.last_failure: Exception | None = None
+        self.own_agent = f"{_PRODUCT} ({'; '.join(filter(None, ('video crawler', contact)))})"
+        self.robots: Robots | None = None
+        self.ai_opt_out = False
+        """Whether any reply so far has said so."""
+        self.served: set[str] | None = None
+        """In a download, the hosts that have had the one turn that covers all of it."""
+        self.is_receiving = False
+        """The video has begun to arrive, so that further requests are for its segments."""
+        self._contact = contact
+        self._tokens = ManifestTokens()
         self._throttled: dict[str, HTTPError] = {}
         self._browser_agent = self.params["http_headers"]["User-Agent"]
         self.pose_as_browser(False)
@@ -64,19 +84,60 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
         guarded = [always_proxied(kind, _tunnel) for kind in handlers]
         return super().build_request_director(guarded, preferences)
 
+    def report_warning(self, message: object, *_args: Any, **_options: Any) -> None:
+        self.warnings.append(str(message))
+
+    def write_debug(self, message: object, *_args: Any, **_options: Any) -> None:
+        self.remarks.append(str(message))
+
     def pose_as_browser(self, wanted: bool) -> None:
         """Only site extractors do, since they are written for what a browser is sent."""
-        self.params["http_headers"]["User-Agent"] = self._browser_agent if wanted else USER_AGENT
+        self._is_posing = wanted
+        self.params["http_headers"]["User-Agent"] = (
+            self._browser_agent if wanted else self.own_agent
+        )
 
     def urlopen(self, request: Any) -> Any:
-        request = Request(request) if isinstance(request, str) else request
-        if refusal := self._throttled.get(request.url):
-            raise refusal  # a segment is retried at once, whatever the site has asked for
+        request = Request(request) if isinstance(request, str) else request.copy()
         if "User-Agent" not in request.headers:
             request.headers["User-Agent"] = self.params["http_headers"]["User-Agent"]
+        elif self._contact and request.headers["User-Agent"].startswith("yt-dlp/"):
+            request.headers["User-Agent"] = self.own_agent  # as to Wikimedia, which wants a contact
+        listed_url, request.url = request.url, self._tokens.completed(request.url)
+        try:
+            response = self._send(request)
+        except HTTPError as error:
+            is_refusal = error.status in REFUSALS and not getattr(error, "is_bot_check", False)
+            if not (is_refusal and self._tokens.after_refusal(listed_url)):
+                raise
+            self.last_failure, request.url = None, self._tokens.completed(listed_url)
+            response = self._send(request)
+        self.ai_opt_out |= header_opts_out(response)
+        if self.after_request:
+            self.after_request(response)
+        read = resuming(request, response, self._send, self._reader)
+        return self._bounded(response, listed_url, read)
+
+    def read_out_of_turn(self, url: str, size: int) -> bytes:
+        """For robots.txt, which says how turns are to be taken."""
+        try:
+            with self.pace.waiting_for(host_of(url)):
+                response = super().urlopen(Request(url, headers={"User-Agent": self.own_agent}))
+            with response:
+                return read_up_to(self._reader(response), size)
+        except RequestError:
+            self._guard.raise_refusal()
+            raise
+        finally:
+            self.pace.restart()
+
+    def _send(self, request: Request) -> Any:
+        if refusal := self._throttled.get(request.url):
+            raise refusal  # a segment is retried at once, whatever the site has asked for
         host = host_of(request.url)
         self._guard.check_spelling(host)
-        self._take_turn(host)
+        self._require_allowed(request.url)
+        self._wait_for_turn(request.url)
         try:
             with self.pace.waiting_for(host):
                 response = super().urlopen(request)
@@ -86,13 +147,25 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
             if isinstance(error, HTTPError):
                 self._examine(error, request.url)
             raise
-        if self.after_request:
-            self.after_request(response)
-        return self._bounded(response, request.url)
+        if response.url != request.url:
+            self._require_allowed(response.url)
+        return response
+
+    def _require_allowed(self, url: str) -> None:
+        """A site's extractor follows no links: it knows where the video that it was given is."""
+        if self.robots and not self._is_posing:
+            self.robots.require_allowed(url)
+
+    def _wait_for_turn(self, url: str) -> None:
+        host, delay_s = host_of(url), self.robots and self.robots.delay_s(url)
+        if self.served is None or host not in self.served or (delay_s and not self.is_receiving):
+            self._take_turn(host)
+        if self.served is not None:
+            self.served.add(host)
 
     def _examine(self, error: HTTPError, url: str) -> None:
         """Mark a bot check, and leave the reply readable: extractors look for reasons in it."""
-        reply, body = self._bounded(error.response, url), b""
+        reply, body = self._bounded(error.response, url, self._reader(error.response)), b""
         if error.status == 429:
             self._throttled[url] = error
         if error.status not in (403, 503):
@@ -104,15 +177,20 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
             io.BytesIO(body), reply.url, reply.headers, reply.status, reply.reason, reply.extensions
         )
 
-    def _bounded(self, response: Any, url: str) -> Any:
-        """Pages and playlists are read whole, so an endless one would fill the memory."""
-        raw_read, host, head = response.read, host_of(response.url), b""
+    def _reader(self, response: Any) -> Read:
+        raw_read, host = response.read, host_of(response.url)
 
         def read(size: int) -> Any:
             with self.pace.waiting_for(host):
                 piece = raw_read(min(size, self.pace.least_bytes))
             self.pace.count(len(piece))
             return piece
+
+        return read
+
+    def _bounded(self, response: Any, url: str, read: Read) -> Any:
+        """Pages and playlists are read whole, so an endless one would fill the memory."""
+        host, head = host_of(response.url), b""
 
         def bounded_read(amt: int | None = None) -> Any:
             nonlocal head
@@ -129,6 +207,8 @@ class GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
                 )
             if is_bot_check(response.status, response.headers, head + body[:PEEK_BYTES]):
                 self.last_failure = bot_check(response.status)
+            self._tokens.note({url, response.url}, head + body[:PEEK_BYTES])
+            self.ai_opt_out |= page_opts_out(head + body[: 4 * PEEK_BYTES])
             if self.after_page:
                 self.after_page({url, response.url}, head + body)
             return body

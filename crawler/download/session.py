@@ -17,11 +17,12 @@ from yt_dlp.utils.networking import select_proxy
 from crawler.download.classify import bot_check, classify_after, is_bot_check
 from crawler.download.cookies import private_copy
 from crawler.download.guard import AddressGuard
-from crawler.download.network import USER_AGENT, GuardedYoutubeDL, certificate_options, read_up_to
-from crawler.errors import PermanentError
+from crawler.download.hindrances import explained_by, hindrance_in
+from crawler.download.network import GuardedYoutubeDL, certificate_options, read_up_to
+from crawler.errors import FramecrawlError, PermanentError, TransientError
 from crawler.platforms.base import Info, Page
 from crawler.platforms.refusals import unavailable
-from crawler.platforms.ytdlp_private import GENERIC, extractor_for, extractors
+from crawler.platforms.ytdlp_private import GENERIC, GenericIE, extractor_for, extractors
 from crawler.settings import Settings
 
 _MOST_HOPS = 8
@@ -35,7 +36,8 @@ class WebSession:
     ) -> None:
         warnings.simplefilter("ignore")
         guard = AddressGuard(settings.allow_private_hosts)
-        self.ydl = GuardedYoutubeDL(_options(settings, platform) | options, guard, take_turn)
+        options = _options(settings, platform) | options
+        self.ydl = GuardedYoutubeDL(options, guard, take_turn, settings.crawl_contact)
         self._take_turn = take_turn
         self._has_extractors = False
 
@@ -91,7 +93,30 @@ class WebSession:
         try:
             yield
         except YoutubeDLError as cause:
-            raise classify_after(self.ydl.last_failure, cause) from None
+            error = classify_after(self.ydl.last_failure, cause)
+            # Some formats are withheld as a matter of course, which counts once none is left.
+            hindrance = hindrance_in([*self.ydl.warnings, *self.ydl.remarks, str(cause)])
+            raise explained_by(hindrance, error) from None
+
+    @contextmanager
+    def _extracting(self) -> Iterator[None]:
+        """An extractor that meets a page it does not expect may fail with any exception."""
+        try:
+            with self.classified():
+                yield
+        except (FramecrawlError, OSError):
+            raise
+        except Exception as cause:
+            raise classify_after(self.ydl.last_failure, _unreadable(cause)) from None
+
+    def begin_following(self) -> None:
+        """From here on, addresses are those that framecrawl has found by itself."""
+        if self.ydl.robots:
+            self.ydl.robots.is_following = True
+
+    def require_allowed(self, url: str) -> None:
+        if self.ydl.robots:
+            self.ydl.robots.require_allowed(url)
 
     def _read(self, request: Request, size: int | None, tolerate: Container[int] = ()) -> Page:
         with self.classified(), self._open(request, tolerate) as response:
@@ -102,6 +127,8 @@ class WebSession:
             return Page(response.url, content_type, body, response.status)
 
     def _open(self, request: Request, tolerate: Container[int]) -> Any:
+        if "User-Agent" not in request.headers:
+            request.headers["User-Agent"] = self.ydl.own_agent
         try:
             return self.ydl.urlopen(request)
         except HTTPError as error:
@@ -110,7 +137,7 @@ class WebSession:
             return error.response
 
     def extract(self, url: str, extractor: Any = None) -> Info:
-        with self.classified():
+        with self._extracting():
             if extractor is not None:
                 self.ydl.pose_as_browser(extractor.ie_key() != GENERIC)
                 extractor.set_downloader(self.ydl)
@@ -127,10 +154,12 @@ class WebSession:
             if not self._has_extractors:
                 for kind in extractors().values():
                     self.ydl.add_info_extractor(kind)
+                self.ydl.add_info_extractor(GenericIE(self.begin_following))
                 self._has_extractors = True
+            self.require_allowed(info["url"])
             key = info.get("ie_key") or extractor_for(info["url"])
             self.ydl.pose_as_browser(key != GENERIC)
-            with self.classified():
+            with self._extracting():
                 target = self.ydl.extract_info(info["url"], False, ie_key=key, process=False)
             outer = info if info["_type"] == "url_transparent" else {}
             own = ("_type", "url", "ie_key", "id", "extractor", "extractor_key")
@@ -140,12 +169,26 @@ class WebSession:
     def entries(self, playlist: Info) -> Iterator[Info]:
         if playlist.get("entries") is None:
             return
-        with self.classified():
+        with self._extracting():
             for _, entry in PlaylistEntries(self.ydl, playlist).get_requested_items():
                 if entry and entry.get("entries") is not None:
                     yield from self.entries(entry)
                 elif entry:
                     yield {"extractor_key": playlist.get("extractor_key"), **entry}
+
+
+def _unreadable(cause: Exception) -> FramecrawlError:
+    if "play-av tag not found" in str(cause):
+        return PermanentError(
+            "The Internet Archive shows no player for this item. If its page plays in a browser, "
+            "the site has changed: run `framecrawl update`, then retry the job.",
+            error_type="no_player",
+        )
+    return TransientError(
+        f"yt-dlp could not read the site's reply ({type(cause).__name__}: {cause}). "
+        "If this persists, the site has changed: run `framecrawl update`.",
+        error_type="site_error",
+    )
 
 
 def _encoded(fields: Mapping[str, Any] | None) -> str:
@@ -157,7 +200,7 @@ def _request(
     url: str, params: Mapping[str, Any] | None = None, headers: Mapping[str, str] | None = None
 ) -> Request:
     address = f"{url}?{query}" if (query := _encoded(params)) else url
-    return Request(address, headers={"User-Agent": USER_AGENT, "Accept": "*/*", **(headers or {})})
+    return Request(address, headers={"Accept": "*/*", **(headers or {})})
 
 
 def _options(settings: Settings, platform: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from yt_dlp import YoutubeDL
 from yt_dlp.utils import unified_timestamp
 
 from crawler.download.network import certificate_options
+from crawler.download.robots import Robots
 from crawler.download.scrub import scrub
 from crawler.download.session import WebSession
 from crawler.download.transfer import Transfer, download_options
@@ -22,6 +23,7 @@ from crawler.platforms import ytdlp_private
 from crawler.platforms.base import Platform
 from crawler.platforms.refusals import unavailable
 from crawler.platforms.registry import Registry
+from crawler.platforms.shared.site_ids import LinkingPlatform
 from crawler.settings import Settings
 from crawler.util.processes.link import Link, Task
 
@@ -38,15 +40,20 @@ def _registry() -> Registry:
     return Registry(_settings())
 
 
-def _session(platform: str, link: Link, **download_options: Any) -> WebSession:
-    def take_turn(host: str) -> None:
-        link.ask("turn", host)
-
-    # One turn for each host covers a whole download, with all its segments.
-    turns = functools.cache(take_turn) if download_options else take_turn
-    session = WebSession(_settings(), platform, turns, **download_options)
+def _session(platform: str, link: Link, order: dict[str, Any], **options: Any) -> WebSession:
+    session = WebSession(_settings(), platform, functools.partial(link.ask, "turn"), **options)
     session.ydl.pace.watch(link.fail)
+    if order["reads_robots"] and isinstance(_registry().get(platform), LinkingPlatform):
+        session.ydl.robots = Robots(link.ask, session.ydl.read_out_of_turn, _goes_by_robots)
     return session
+
+
+def _goes_by_robots(url: str) -> bool:
+    """A site that has a platform is visited by that platform's rules, whoever links to it."""
+    if not url.startswith(("http://", "https://")):
+        return False
+    site = _registry().claimant(url)
+    return site is None or site.many_hosts
 
 
 def warm_up() -> None:
@@ -69,13 +76,13 @@ def warm_up_further() -> None:
         ydl.get_info_extractor(ytdlp_private.GENERIC)
 
 
-def identify(url: str, link: Link) -> dict[str, Any]:
+def identify(order: dict[str, Any], link: Link) -> dict[str, Any]:
     """Find out whether an unclaimed URL is a feed, a video file or a page."""
-    head = None
+    url, head = order["url"], None
     if _registry().needs_a_look(url) or not ytdlp_private.site_extractor_knows(url):
         guess, _ = _registry().judge(url, None)
         try:
-            head = _session(guess.name, link).head_of(url, 4096)
+            head = _session(guess.name, link, order).head_of(url, 4096)
         except FramecrawlError:
             head = None  # its platform will meet the same error, and can retry or pause
     platform, video = _registry().judge(url, head)
@@ -85,12 +92,15 @@ def identify(url: str, link: Link) -> dict[str, Any]:
 def list_videos(order: dict[str, Any], link: Link) -> None:
     """Offer candidates until the worker has enough."""
     platform = _registry().get(order["platform"])
-    session, criteria = _session(platform.name, link), Criteria(**order["criteria"])
+    session, criteria = _session(platform.name, link, order), Criteria(**order["criteria"])
     if order["is_query"]:
         videos = platform.search(order["target"], criteria, session)
     else:
         videos = videos_at(order["target"], platform, criteria, session)
     for video in videos:
+        # A feed or a page speaks for its videos, which a site's search does not.
+        if session.ydl.ai_opt_out and isinstance(platform, LinkingPlatform):
+            video = video.model_copy(update={"ai_opt_out": True})
         if not link.ask("offer", video.model_dump(mode="json")):
             return
 
@@ -112,7 +122,7 @@ def download(order: dict[str, Any], link: Link) -> dict[str, Any]:
     options = download_options(_settings(), order["resolution"])
     platform, video = _registry().get(order["platform"]), Candidate(**order["video"])
     transfer = Transfer(
-        _session(_registry().host_of(video, platform).name, link, **options),
+        _session(_registry().host_of(video, platform).name, link, order, **options),
         approve=lambda video: link.ask("approve", video.model_dump(mode="json")),
         larger_than=order["larger_than"],
     )

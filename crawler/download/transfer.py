@@ -1,25 +1,38 @@
 """Downloads one video into an empty folder, and verifies it."""
 
+import contextlib
+import functools
 import itertools
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
+from yt_dlp.utils import disposition_filename, smuggle_url
+
+from crawler.download.formats import nearest_picture, side_of
+from crawler.download.hindrances import Hindrance, hindrance_in
 from crawler.download.manifests import Manifest, manifest_of, read_manifest
 from crawler.download.session import WebSession
 from crawler.download.verify import periods_cannot_be_joined, verify_file
 from crawler.errors import PermanentError, TransientError
-from crawler.models.candidates import NOTHING_LARGER, Candidate, Details, Download, first_id
+from crawler.models.candidates import (
+    LARGER_WITHHELD,
+    NOTHING_LARGER,
+    Candidate,
+    Details,
+    Download,
+    first_id,
+)
 from crawler.platforms.base import Info, Platform
 from crawler.platforms.shared.parsing import details_of
-from crawler.platforms.shared.site_ids import id_of_player
+from crawler.platforms.shared.site_ids import LinkingPlatform, id_of_player, is_plain_player
 from crawler.platforms.ytdlp_private import site_extractor_knows
 from crawler.settings import Settings
 from crawler.storage.folders import VIDEO_SUFFIXES
 from crawler.util.urls import file_name
 
-# The others are storyboards, or need a program whose connections the guard would not see.
-_PROTOCOLS = "https?|m3u8(_native)?|http_dash_segments(_generator)?|f4m|ism|bunnycdn|soopvod"
+_NOT_FILES = ("html", "mpegurl", "dash+xml")
+_FALLBACK_SIDE = 360  # of the one format that YouTube still offers when it withholds the rest
 
 
 class _NotAFileError(Exception):
@@ -38,9 +51,9 @@ def download_options(settings: Settings, resolution: int) -> dict[str, Any]:
 
     return {
         "outtmpl": "video.%(ext)s",
-        # Sorting, unlike a filter on height, also accepts portrait and unlabelled formats.
-        "format": f"bv*[protocol~='^({_PROTOCOLS})$']",
-        "format_sort": [f"res:{resolution}", "vcodec:h264", "fps:30", "proto"],
+        "format": functools.partial(nearest_picture, resolution),
+        "format_sort": ["vcodec:h264", "fps:30", "proto"],  # among those of one size
+        "resolution": resolution,  # not yt-dlp's, but read by `Transfer`
         "hls_prefer_native": True,
         # Nothing says that a leftover holds the same content.
         "continuedl": False,
@@ -65,27 +78,45 @@ class Transfer:
         self._manifests: dict[str, Manifest] = {}
         self._chosen: Info = {}
         self._had_length = False
+        self._last_reply: Any = None
+        self._expects_file = False
+        self._may_look_inside = False
 
     def run(self, platform: Platform, video: Candidate) -> Download:
         session = self._session
         session.ydl.after_page = self._note_manifest
         session.ydl.params["match_filter"] = self._note_format
         session.ydl.add_progress_hook(self._note_length)
+        session.ydl.after_request = self._examine
+        session.ydl.served = set()
+        if video.followed:
+            session.begin_following()
         if video.direct and not site_extractor_knows(video.download_url):
             # Extraction would request the file once just to learn that it is a file.
-            session.ydl.after_request = _refuse_pages
+            self._expects_file = True
             try:
                 return self._save(_as_file(video.download_url), video)
             except _NotAFileError:
-                session.ydl.after_request = None
+                self._expects_file = False
                 video = video.model_copy(update={"direct": False})
         info = platform.extract(video.with_id(first_id(video.video_id)), session)
-        if info.get("entries") is not None:
-            info = {
-                "extractor": info.get("extractor"),
-                **session.followed(self._entry(info, video)),
-            }
-        return self._save(info, video)
+        info = self._one_of(info, video)
+        is_a_page = isinstance(platform, LinkingPlatform) and not info.get("direct")
+        self._may_look_inside = is_a_page and is_plain_player(info)
+        try:
+            return self._save(info, video)
+        except _NotAFileError:  # a source such as stream.php?id=7 was a manifest, or a page
+            self._expects_file = self._may_look_inside = False
+        referer = self._chosen["http_headers"].get("Referer")
+        inner = session.extract(smuggle_url(self._chosen["url"], {"referer": referer}))
+        inner = self._one_of(inner, video.model_copy(update={"entry": None}))
+        return self._save(inner, video.completed_by(details_of(info)))
+
+    def _one_of(self, info: Info, video: Candidate) -> Info:
+        if info.get("entries") is None:
+            return info
+        entry = self._session.followed(self._entry(info, video))
+        return {"extractor": info.get("extractor"), **entry}
 
     def _entry(self, page: Info, video: Candidate) -> Info:
         """By its address where that is its id, since a page's videos may have moved."""
@@ -130,7 +161,28 @@ class Transfer:
             message = str(error).replace(str(file), "The download")
             raise type(error)(message, error_type=error.error_type) from None
         video = video.completed_by(Details(duration_s=facts.duration_s))
-        return Download(file=file, video=video, facts=facts)
+        video = _as_served(video, self._last_reply) if info.get("direct") else video
+        if session.ydl.ai_opt_out:
+            video = video.model_copy(update={"ai_opt_out": True})
+        hindrance = self._held_back_by(side_of(self._chosen) or facts.side)
+        if hindrance:
+            facts.notes.append(
+                f"Only {facts.side}p was offered. {hindrance.cause}. "
+                f"{hindrance.remedy}, then crawl it again for a larger picture."
+            )
+        return Download(file=file, video=video, facts=facts, is_stopgap=bool(hindrance))
+
+    def _held_back_by(self, side: int) -> Hindrance | None:
+        ydl = self._session.ydl
+        is_small = side <= _FALLBACK_SIDE and side < ydl.params["resolution"]
+        return hindrance_in(ydl.warnings) if is_small else None
+
+    def _examine(self, response: Any) -> None:
+        content_type = response.headers.get("Content-Type", "").lower()
+        if self._expects_file and any(kind in content_type for kind in _NOT_FILES):
+            response.close()
+            raise _NotAFileError
+        self._last_reply = response
 
     def _fetch(self, info: Info) -> Path:
         try:
@@ -157,11 +209,14 @@ class Transfer:
     def _note_format(self, chosen: Info, *, incomplete: object) -> None:
         if not incomplete:
             self._chosen = dict(chosen)
-            side = min(filter(None, (chosen.get("width"), chosen.get("height"))), default=0)
-            if self._larger_than and side <= self._larger_than:
-                raise PermanentError("No larger format is offered.", error_type=NOTHING_LARGER)
+            if self._larger_than and side_of(chosen) <= self._larger_than:
+                kind = LARGER_WITHHELD if self._held_back_by(side_of(chosen)) else NOTHING_LARGER
+                raise PermanentError("No larger format is offered.", error_type=kind)
+            if self._may_look_inside and chosen["protocol"] in ("http", "https"):
+                self._expects_file = not _is_a_video(file_name(chosen["url"]))
 
     def _note_length(self, progress: dict[str, Any]) -> None:
+        self._session.ydl.is_receiving = True
         if progress["status"] == "downloading" and progress.get("total_bytes"):
             self._had_length = True
 
@@ -173,14 +228,26 @@ def _as_file(url: str) -> Info:
         "title": name.stem or None,
         "url": url,
         "protocol": url.partition(":")[0].lower(),
-        "ext": name.suffix.lower()[1:] if name.suffix.lower() in VIDEO_SUFFIXES else "mp4",
+        "ext": name.suffix.lower()[1:] if _is_a_video(name) else "mp4",
         "direct": True,
         "extractor": "generic",
     }
 
 
-def _refuse_pages(response: Any) -> None:
-    content_type = response.headers.get("Content-Type", "").lower()
-    if any(kind in content_type for kind in ("html", "mpegurl", "dash+xml")):
-        response.close()
-        raise _NotAFileError
+def _as_served(video: Candidate, reply: Any) -> Candidate:
+    """The server's name for a file says more than its address, and less than a feed's title."""
+    asked = file_name(video.download_url)
+    stated = disposition_filename(reply.headers) or ""
+    with contextlib.suppress(UnicodeError):  # many servers put UTF-8 where Latin-1 belongs
+        stated = stated.encode("latin-1").decode()
+    name = PurePosixPath(stated.replace("\\", "/"))
+    if not stated and not _is_a_video(asked) and _is_a_video(file_name(reply.url)):
+        name = file_name(reply.url)
+    title = name.stem if _is_a_video(name) else name.name
+    if title and video.title in (None, asked.stem):
+        return Candidate(**dict(video) | {"title": title})
+    return video
+
+
+def _is_a_video(name: PurePosixPath) -> bool:
+    return name.suffix.lower() in VIDEO_SUFFIXES

@@ -4,17 +4,28 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
+from urllib.request import getproxies
 
 from crawler.models.candidates import Candidate, Details, Download, FileFacts
 from crawler.models.plans import Criteria
+from crawler.models.robots import RobotsTxt
 from crawler.settings import Settings
-from crawler.util.processes.pool import ProcessPool
+from crawler.util.processes.pool import Answers, ProcessPool
 
 TakeTurn = Callable[[str], Awaitable[None]]
 """Returns when the given host may be contacted."""
 
 _LISTING_TIMEOUT_S = 3600
+
+
+class RobotsCache(Protocol):
+    """Without one, a child reads no robots.txt."""
+
+    async def find_robots(self, origin: str) -> RobotsTxt | None:
+        """None if the caller is to read the file, and then keep it."""
+
+    async def keep_robots(self, file: RobotsTxt) -> None: ...
 
 
 class Permit:
@@ -24,10 +35,14 @@ class Permit:
         self._pool = pool
         self._timeout_s = settings.download_timeout_s
 
-    async def identify(self, url: str, *, take_turn: TakeTurn) -> tuple[str, Candidate | None]:
+    async def identify(
+        self, url: str, *, take_turn: TakeTurn, robots: RobotsCache | None = None
+    ) -> tuple[str, Candidate | None]:
         """Return an unclaimed URL's platform, and its video if it is a video file."""
+        order = {"url": url, "reads_robots": bool(robots)}
+        answers = _on_politeness(take_turn, robots)
         found = await self._pool.call(
-            "identify", url, answers={"turn": take_turn}, timeout_s=_LISTING_TIMEOUT_S
+            "identify", order, answers=answers, timeout_s=_LISTING_TIMEOUT_S
         )
         return found["platform"], found["video"] and Candidate(**found["video"])
 
@@ -40,6 +55,7 @@ class Permit:
         is_query: bool,
         take_turn: TakeTurn,
         wants_more: Callable[[Candidate], Awaitable[bool]],
+        robots: RobotsCache | None = None,
     ) -> None:
         """Pass each result to `wants_more`, until it declines or the results run out."""
         order = {
@@ -47,8 +63,9 @@ class Permit:
             "target": target,
             "is_query": is_query,
             "criteria": criteria.model_dump(mode="json"),
+            "reads_robots": bool(robots),
         }
-        answers = {"turn": take_turn, "offer": _from_json(wants_more)}
+        answers = {**_on_politeness(take_turn, robots), "offer": _from_json(wants_more)}
         await self._pool.call(
             "list_videos",
             order,
@@ -67,6 +84,7 @@ class Permit:
         take_turn: TakeTurn,
         approve: Callable[[Candidate], Awaitable[None]],
         larger_than: int = 0,
+        robots: RobotsCache | None = None,
     ) -> Download:
         """Return the verified file. `approve` sees the full details first, and may raise.
 
@@ -78,8 +96,9 @@ class Permit:
             "folder": str(folder),
             "resolution": resolution,
             "larger_than": larger_than,
+            "reads_robots": bool(robots),
         }
-        answers = {"turn": take_turn, "approve": _from_json(approve)}
+        answers = {**_on_politeness(take_turn, robots), "approve": _from_json(approve)}
         remedy = "If the video is long or the connection slow, raise DOWNLOAD_TIMEOUT_S."
         saved = await self._pool.call(
             "download",
@@ -103,12 +122,34 @@ class YtDlp:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._permits = asyncio.Semaphore(settings.max_concurrent_ytdlp)
-        self.pool = ProcessPool("crawler.download.tasks", settings.as_environment())
+        environment = settings.as_environment() | _proxy_environment()
+        self.pool = ProcessPool("crawler.download.tasks", environment)
 
     @asynccontextmanager
     async def permit(self) -> AsyncIterator[Permit]:
         async with self._permits:
             yield Permit(self.pool, self._settings)
+
+
+def _proxy_environment() -> dict[str, str]:
+    """With no such variable Python asks macOS for the proxies, which crashes a forked child."""
+    proxies = {"no": "nowhere.invalid"} | getproxies()
+    return {f"{scheme}_proxy": url for scheme, url in proxies.items()}
+
+
+def _on_politeness(take_turn: TakeTurn, robots: RobotsCache | None) -> Answers:
+    if robots is None:
+        return {"turn": take_turn}
+
+    async def find(origin: str) -> dict[str, Any] | None:
+        file = await robots.find_robots(origin)
+        return file.model_dump() if file else None
+
+    return {
+        "turn": take_turn,
+        "find_robots": find,
+        "keep_robots": lambda fields: robots.keep_robots(RobotsTxt(**fields)),
+    }
 
 
 def _from_json(answer: Callable[[Candidate], Awaitable[Any]]) -> Callable[[Any], Awaitable[Any]]:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from yt_dlp import YoutubeDL
-from yt_dlp.extractor import gen_extractor_classes
+from yt_dlp.extractor import gen_extractor_classes, generic
 from yt_dlp.extractor.peertube import PeerTubeIE
 from yt_dlp.extractor.youtube import YoutubeSearchURLIE, YoutubeTabIE
 from yt_dlp.globals import all_plugins_loaded
@@ -20,7 +20,9 @@ from yt_dlp.utils import ExtractorError, traverse_obj
 from yt_dlp.utils._jsruntime import DenoJsRuntime
 from yt_dlp.utils.networking import select_proxy
 
+from crawler.errors import DisallowedError
 from crawler.platforms.refusals import needs_credentials, site_error, throttled
+from crawler.platforms.shared import players
 from crawler.platforms.shared.parsing import dig
 
 GENERIC = "Generic"
@@ -157,3 +159,44 @@ class ResultsIE(_Wary, YoutubeSearchURLIE):  # type: ignore[misc]
         counts_none = str(reply.get("estimatedResults")) == "0"
         if not (notice or self._extract_continuation(sections) or counts_none):
             raise site_error("YouTube's results page shows no video, and does not say why")
+
+
+class GenericIE(generic.GenericIE):  # type: ignore[misc]
+    """Any page. yt-dlp's own ignores `<base href>`, and stops at the first kind of player."""
+
+    def __init__(self, before_following: Callable[[], None]) -> None:
+        super().__init__()
+        self.before_following = before_following
+
+    def _extract_embeds(self, url: str, webpage: str, **options: Any) -> Any:
+        self.before_following()
+        webpage = players.with_base_applied(webpage, url)
+        found = self.embeds_in(url, webpage, options)
+        scripts = players.scripted_players(webpage)
+        # Unless an extractor for embeds has answered, yt-dlp has read the first script.
+        if len(scripts) > 1 or any("extractor_key" in each for each in found):
+            seen = set().union(*map(players.sources_of, players.videos_among(found)))
+            for script in scripts:
+                for video in players.videos_among(self.embeds_in(url, script, options)):
+                    if (sources := players.sources_of(video)) and not sources & seen:
+                        seen |= sources
+                        found.append(video)
+        if len(found) > 1:
+            page = options.get("info_dict", {})
+            for number, video in enumerate(found, 1):
+                if "_type" not in video:
+                    video.setdefault("id", f"{page.get('id')}-{number}")
+                    video["title"] = video.get("title") or f"{page.get('title')} ({number})"
+        return found
+
+    def embeds_in(self, url: str, page: str, options: dict[str, Any]) -> list[dict[str, Any]]:
+        """A manifest that may not be read fails as one video, and leaves the page its others."""
+        refused: list[dict[str, Any]] = []
+        while True:
+            try:
+                return [*super()._extract_embeds(url, page, **options), *refused]
+            except DisallowedError as error:
+                if any(error.url == each["url"] for each in refused):
+                    raise
+                refused.append({"url": error.url})
+                page = players.without_source(page, url, error.url)

@@ -66,6 +66,12 @@ def _one_word(secret: str) -> str:
     return secret
 
 
+def _email_or_url(contact: str) -> str:
+    if not re.fullmatch(r"(?=.+@.+\..|https?://.)[!-'*-\[\]-~]{1,200}", contact):
+        raise ValueError("should be one email address or URL, in ASCII and without brackets")
+    return contact
+
+
 def _usable_for_signing(secret: str) -> str:
     signing_key(secret)
     return secret
@@ -131,6 +137,7 @@ class Settings(BaseSettings):
 
     crawl_delay_min_s: Seconds = 0.5
     crawl_delay_max_s: Seconds = 1.5
+    crawl_contact: Annotated[str, AfterValidator(_email_or_url)] | None = None
     max_wait_s: Seconds = 3600
     download_tries: Count = 3
     retry_backoff_s: Seconds = 1.0

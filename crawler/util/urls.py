@@ -67,6 +67,11 @@ def authority_of(url: str) -> str:
     return host_of(url) + ("" if port in (None, 80, 443) else f":{port}")
 
 
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}"
+
+
 def is_on(url: str, *domains: str) -> bool:
     """Whether the URL's host is one of `domains` or lies beneath one."""
     host = host_of(url)

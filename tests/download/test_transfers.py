@@ -185,6 +185,16 @@ def test_an_address_starting_with_a_dash_is_no_option(session_with):
         ("360 portrait 1080", "portrait"),
         ("board sound unlabelled", "unlabelled"),
         ("board sound rtmp", None),
+        ("240 768", "768"),
+        ("144 1440", "1440"),
+        ("480 1080", "480"),
+        ("360 720-sr", "360"),
+        ("720-sr", "720-sr"),
+        ("unlabelled 1080", "1080"),
+        ("damaged 360", "360"),
+        ("720 vp9", "720"),
+        ("360 vp9", "vp9"),
+        ("wide 1080", "wide"),
     ],
 )
 def test_the_format_is_one_picture_stream_near_the_resolution(session_with, site, offered, chosen):
@@ -193,8 +203,15 @@ def test_the_format_is_one_picture_stream_near_the_resolution(session_with, site
         "sound": {"vcodec": "none", "acodec": "aac"},
         "rtmp": {"protocol": "rtmp", "height": 720, "vcodec": "h264"},
         "portrait": {"width": 720, "height": 1280},
-        "unlabelled": {},
-    } | {str(n): {"height": n, "vcodec": "h264", "acodec": "none"} for n in (360, 720, 1080)}
+        "unlabelled": {"protocol": "m3u8_native"},
+        "720-sr": {"height": 720, "vcodec": "h264"},
+        "damaged": {"height": 720, "preference": -10},
+        "vp9": {"height": 720, "vcodec": "vp9"},
+        "wide": {"width": 1280},
+    } | {
+        str(n): {"height": n, "vcodec": "h264", "acodec": "none"}
+        for n in (144, 240, 360, 480, 720, 768, 1080, 1440)
+    }
     info = {"id": "a", "title": "a", "extractor": "test"}
     info["formats"] = [
         {"format_id": name, "url": f"{site.url}/{name}.mp4", **formats[name]}

@@ -15,6 +15,7 @@ PARTS = [
     "yt_dlp.extractor.common:InfoExtractor._download_webpage_handle",
     "yt_dlp.extractor.common:InfoExtractor._error_or_warning",
     "yt_dlp.extractor.common:InfoExtractor._match_valid_url",
+    "yt_dlp.extractor.generic:GenericIE._extract_embeds",
     "yt_dlp.extractor.peertube:PeerTubeIE._API_BASE",
     "yt_dlp.extractor.youtube:YoutubeSearchURLIE._download_ytcfg",
     "yt_dlp.extractor.youtube:YoutubeSearchURLIE._extract_continuation",
@@ -39,5 +40,6 @@ def test_a_private_part_is_still_in_its_place(part):
 def test_every_private_part_in_use_is_listed():
     nodes = ast.walk(ast.parse(SOURCE.read_text()))
     used = {n.attr for n in nodes if isinstance(n, ast.Attribute) and n.attr.startswith("_")}
+    used.discard("__init__")
 
     assert used - OUR_OWN <= {part.rpartition(".")[2] for part in PARTS}

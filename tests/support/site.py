@@ -97,7 +97,9 @@ class Site:
         return self.route(where, Reply(document, content_type="application/rss+xml"))
 
     def hits(self, ending=""):
-        return [request for request in self.requests if request.path.endswith(ending)]
+        """Those for robots.txt count only when they are asked for."""
+        found = [request for request in self.requests if request.path.endswith(ending)]
+        return [request for request in found if ending or request.path != "/robots.txt"]
 
     def answer(self, request):
         with self._lock:

@@ -62,6 +62,7 @@ async def _download_one(context: Context, platform: Platform, videos: list[Candi
                     resolution=_SAMPLE.resolution,
                     take_turn=visit.take_download_turn,
                     approve=approve,
+                    robots=visit,
                 )
             title = one_line(saved.video.title or saved.video.url, 60)
             return f"downloaded “{title}”, {saved.file.stat().st_size / 1e6:.1f} MB"

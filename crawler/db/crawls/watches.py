@@ -13,6 +13,7 @@ _LASTING_SKIPS = ["too_old", "too_short", "too_long", "excluded", "license"]
 _LASTING_ERRORS = [
     "unavailable",
     "restricted",
+    "disallowed",
     "no_video_stream",
     "too_large",
     "unsupported_url",

@@ -25,6 +25,11 @@ async def book_turn(sql: Sql, host: str, gap_s: float) -> float:
     return max(0.0, float(wait_s))
 
 
+async def next_turn_in_s(sql: Sql, host: str) -> float:
+    statement = "SELECT extract(epoch FROM free_at - now()) FROM host_turns WHERE host = %(host)s"
+    return float(await sql.value(statement, host=host) or 0)
+
+
 async def count_download(tx: Transaction, platform: str, limit: int, *, reason: str) -> bool:
     """Count one download, unless `limit` began in the last hour: then pause until one has aged."""
     await tx.run("SELECT pg_advisory_xact_lock(hashtext('hour:' || %(name)s))", name=platform)
@@ -113,4 +118,5 @@ async def all_pauses(sql: Sql) -> list[Pause]:
 async def delete_stale(sql: Sql) -> None:
     await sql.run("DELETE FROM host_turns WHERE free_at < now() - interval '1 minute'")
     await sql.run("DELETE FROM recent_downloads WHERE started_at < now() - interval '1 hour'")
+    await sql.run("DELETE FROM robots_files WHERE expires_at < now()")
     await sql.run("DELETE FROM pauses WHERE until < now() - interval '1 day'")

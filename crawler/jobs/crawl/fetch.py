@@ -21,7 +21,7 @@ from crawler.jobs.downloading.download import DownloadTry, download_unless, keep
 from crawler.jobs.kinds import followers
 from crawler.jobs.recipes import intact_stills
 from crawler.jobs.retries import retried
-from crawler.models.candidates import NOTHING_LARGER, Candidate, Download
+from crawler.models.candidates import LARGER_WITHHELD, NOTHING_LARGER, Candidate, Download
 from crawler.models.plans import ExtractPlan
 from crawler.platforms.base import Platform
 from crawler.util.concurrency import in_stoppable_thread
@@ -89,6 +89,7 @@ class _Fetch:
         self._storage = crawl.resources.storage
         self._held: HeldVideo | None = None
         self._is_only_too_small = False
+        self._takes_any_size = False
 
     async def run(self) -> None:
         crawl, name = self._crawl, self._name
@@ -108,7 +109,7 @@ class _Fetch:
         if not (held and await self._suffices(held)):
             return False
         self._require_wanted(video.completed_by(held.details))
-        if may_be_larger(held, video, crawl.plan.criteria.resolution):
+        if not self._takes_any_size and may_be_larger(held, video, crawl.plan.criteria.resolution):
             self._is_only_too_small = True
             return False
         async with crawl.fenced() as tx:
@@ -137,6 +138,9 @@ class _Fetch:
                 approve=self._approve,
             )
         except PermanentError as error:
+            if error.error_type == LARGER_WITHHELD:  # the next crawl asks again
+                self._takes_any_size = True
+                return await self._reuse()
             if error.error_type != NOTHING_LARGER:
                 raise
             async with self._crawl.fenced() as tx:

@@ -65,5 +65,5 @@ async def _look_at(context: Context, url: str) -> tuple[str, Candidate | None]:
     visit = Visit(context, guess)
     with contextlib.suppress(NotNowError, PermanentError, TransientError):
         async with context.resources.ytdlp.permit() as permit:
-            return await permit.identify(url, take_turn=visit.take_turn)
+            return await permit.identify(url, take_turn=visit.take_turn, robots=visit)
     return guess.name, None

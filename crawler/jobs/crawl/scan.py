@@ -66,6 +66,7 @@ class Scan:
                     is_query=self._wanted.is_query,
                     take_turn=self._next_page,
                     wants_more=self._consider,
+                    robots=self._visit,
                 )
         except _LookAheadSpentError:
             self.passed_over["look_ahead_spent"] = 1

@@ -70,6 +70,7 @@ class DownloadTry:
                 larger_than=larger_than,
                 take_turn=self.visit.take_download_turn,
                 approve=approve or check,
+                robots=self.visit,
             )
             return download
         finally:
@@ -143,6 +144,8 @@ async def keep(
     """Store the file, unless it is `stored_at` already, and commit `then` with the video's row."""
     video, side = download.video, download.facts.side
     enlarged = bool(held and held.resolution < resolution and side > (held.side or held.resolution))
+    if download.is_stopgap:  # so that a later crawl looks for a larger format
+        resolution = max(side, held.resolution if held else 0)
     # An extraction may be reading the smaller file, so that is not overwritten.
     variant = f"-{side}p" if enlarged else ""
     path = stored_at or job.resources.storage.video_path(

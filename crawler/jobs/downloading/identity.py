@@ -30,6 +30,8 @@ async def identified(context: Context, platform: str, video: Candidate) -> Candi
         # Its last address may have expired by the time that a pruned file is needed again.
         fresh = video.model_dump(include={"url", "media_url"})
         await videos.update_origin(context.db, platform, video.video_id, **fresh)
+    if context.job_id and video.ai_opt_out:
+        await videos.note_opt_out(context.db, platform, video.video_id)
     return video
 
 

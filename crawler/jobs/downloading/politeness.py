@@ -5,15 +5,20 @@ import random
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from crawler.db.crawls import robots
 from crawler.db.queue import pacing
 from crawler.errors import NotNowError, ThrottledError, TransientError
 from crawler.jobs.context import Context
 from crawler.jobs.retries import retried
+from crawler.models.robots import RobotsTxt
 from crawler.platforms.base import WEB_SEARCH, Platform
 from crawler.util.logs.events import log
 from crawler.util.urls import host_of
 
 T = TypeVar("T")
+
+_POLL_S = 0.1
+_LONGEST_WAIT_IN_A_SLOT_S = 30
 
 
 def gap_bounds_s(platform: Platform) -> tuple[float, float]:
@@ -63,12 +68,31 @@ class Visit:
         self._platform = platform
         self._scope: str | None = None  # what a refusal of the latest request would pause
         self._is_counted = False
+        self._delays_s: dict[str, float] = {}
+        self._visited: set[str] = set()
+
+    async def find_robots(self, origin: str) -> RobotsTxt | None:
+        """Implements `RobotsCache`. Of all who miss a file at once, one reads it."""
+        db = self._context.db
+        while not (file := await robots.find(db, origin)):
+            await self._require_no_pause(host_of(origin))
+            if await robots.claim(db, origin):
+                return None
+            await asyncio.sleep(_POLL_S)
+        self._note_delay(file)
+        return file
+
+    async def keep_robots(self, file: RobotsTxt) -> None:
+        self._note_delay(file)
+        await robots.keep(self._context.db, file)
 
     async def take_turn(self, host: str) -> None:
         """Wait out the gap on `host`; raises `NotNowError` during a pause."""
         self._scope = host if self._pauses_alone(host) else pacing.WHOLE_PLATFORM
         await self._require_no_pause(self._scope)
-        gap_s = random.uniform(*gap_bounds_s(self._platform))
+        await self._require_turn_within(host, self._context.settings.max_wait_s)
+        self._visited.add(host)
+        gap_s = max(random.uniform(*gap_bounds_s(self._platform)), self._delays_s.get(host, 0))
         if gap_s and (wait_s := await pacing.book_turn(self._context.db, host, gap_s)):
             await asyncio.sleep(wait_s)
             await self._require_no_pause(self._scope)
@@ -78,6 +102,8 @@ class Visit:
         limit = 0 if self._is_counted else hourly_limit(self._platform)
         if limit:
             await self._require_no_pause(pacing.DOWNLOADS)
+        if host not in self._visited:  # giving way later would repeat its earlier requests
+            await self._require_turn_within(host, _LONGEST_WAIT_IN_A_SLOT_S)
         await self.take_turn(host)
         while limit and not self._is_counted:
             name = self._platform.name
@@ -112,6 +138,18 @@ class Visit:
     async def went_well(self) -> None:
         if self._scope is not None:
             await pacing.forget_strikes(self._context.db, self._platform.name, self._scope)
+
+    def _note_delay(self, file: RobotsTxt) -> None:
+        host = host_of(file.origin)
+        self._delays_s[host] = max(file.delay_s, self._delays_s.get(host, 0))
+
+    async def _require_turn_within(self, host: str, most_s: float) -> None:
+        """A long Crawl-delay is waited out like a pause, so that other hosts go on meanwhile."""
+        delay_s = self._delays_s.get(host)
+        if delay_s and (wait_s := await pacing.next_turn_in_s(self._context.db, host)) > most_s:
+            raise NotNowError(
+                f"The robots.txt of {host} asks for {delay_s:g} s between requests.", delay_s=wait_s
+            )
 
     def _pauses_alone(self, host: str) -> bool:
         """A search engine's refusal says nothing about the site that it was asked about."""

@@ -80,7 +80,7 @@ def _playlist_entry(entry: Info, page_url: str, position: int) -> list[Candidate
     address = str(entry.get("url") or dig(entry, "formats", 0, "url") or "")
     details = dict(details_of(entry))
     refers_on = entry.get("_type") in ("url", "url_transparent")
-    if refers_on and (own := candidates(video_id="-", url=address, **details)):
+    if refers_on and (own := candidates(video_id="-", url=address, followed=True, **details)):
         return [own[0].with_id(video_id_at(own[0].url))]
     # With no page of its own, it is found again by its place on this one.
     identity = id_of_player(entry) or f"{url_id(page_url)}-{entry.get('id') or position}"
