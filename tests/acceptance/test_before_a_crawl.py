@@ -69,6 +69,7 @@ def test_a_dry_run_agrees_with_the_crawl_or_says_that_it_cannot_know(stack, site
     assert "would download 0 videos" in held
 
 
+@pytest.mark.slow
 def test_doctor_reports_each_part_and_contacts_no_site(stack, internet, tmp_path):
     report = stack.json(
         "doctor",
@@ -79,7 +80,15 @@ def test_doctor_reports_each_part_and_contacts_no_site(stack, internet, tmp_path
     )
 
     checks = {check["name"]: check for check in report["checks"]}
-    assert {"database", "queue", "videos", "JavaScript", "yt-dlp"} < checks.keys()
+    assert {
+        "database",
+        "queue",
+        "videos",
+        "decoder",
+        "downloader",
+        "JavaScript",
+        "yt-dlp",
+    } < checks.keys()
     assert [name for name in checks if checks[name]["status"] == "failed"] == ["tiktok"]
     assert checks["youtube"]["detail"] == "searches by data api"
     assert "VIMEO_ACCESS_TOKEN" in checks["vimeo"]["remedy"]
@@ -96,10 +105,10 @@ def test_doctor_goes_on_when_the_database_is_away(stack, tmp_path):
     assert "yt-dlp" in output
 
 
-def test_an_old_yt_dlp_is_a_warning_that_says_how_to_upgrade():
+def test_an_old_yt_dlp_is_a_warning_that_says_how_to_update():
     check = ytdlp_age(date(2126, 1, 1))
 
-    assert (check.status, "upgrade" in check.remedy) == ("warning", True)
+    assert (check.status, "framecrawl update" in check.remedy) == ("warning", True)
     assert ytdlp_age(date(2026, 1, 1)).status == "ok"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from crawler.client.connections import Connections
-from crawler.client.doctor import machine
+from crawler.client.doctor import children, machine
 from crawler.client.doctor.live import try_platforms
 from crawler.db.health import require_writable
 from crawler.download.cookies import check_cookie_file
@@ -40,7 +40,10 @@ async def examine(
     except FramecrawlError as error:
         status, checks = None, [Check(name="database", status="failed", detail=str(error))]
     checks += await asyncio.to_thread(machine.disks, connections.settings)
-    checks.append(await asyncio.to_thread(machine.javascript_runtime))
+    decoder, downloader = await asyncio.gather(
+        children.decoder(), children.downloader(connections.settings)
+    )
+    checks += [decoder, *downloader]
     checks.append(machine.ytdlp_age(datetime.now(UTC).date()))
     checks += _platforms(connections.settings, status.pauses if status else [])
     if live and status:

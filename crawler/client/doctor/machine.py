@@ -1,21 +1,19 @@
-"""This machine: its disks, and what yt-dlp needs."""
+"""This machine: its disks, and the age of its yt-dlp."""
 
 import shlex
 import stat
 from datetime import date
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from crawler.errors import FramecrawlError
 from crawler.models.status import Check
-from crawler.platforms.ytdlp_private import deno_info
 from crawler.settings import Settings
 from crawler.storage.layout import Storage
 from crawler.storage.store import Store
 
 # Sites change every few weeks, and yt-dlp follows within days.
 _STALE_AFTER_DAYS = 60
-_YTDLP = "yt-dlp[default,curl-cffi,deno]"
 
 
 def disks(settings: Settings) -> list[Check]:
@@ -56,28 +54,13 @@ def _disk(name: str, store: Store, settings: Settings) -> Check:
 
 
 def ytdlp_age(today: date) -> Check:
-    release = version("yt-dlp")
+    remedy = "When a site stops working, run `framecrawl update`."
+    try:
+        release = version("yt-dlp")
+    except PackageNotFoundError:
+        remedy = "Run `framecrawl update`."
+        return Check(name="yt-dlp", status="failed", detail="not installed", remedy=remedy)
     age_days = max(0, (today - date(*map(int, release.split(".")[:3]))).days)
-    detail = f"{release}, {age_days} days old"
     status = "warning" if age_days > _STALE_AFTER_DAYS else "ok"
-    remedy = f"When a site stops working, upgrade: {_upgrade_command()}"
+    detail = f"{release}, {age_days} days old"
     return Check(name="yt-dlp", status=status, detail=detail, remedy=remedy)
-
-
-def _upgrade_command() -> str:
-    checkout = Path(__file__).parents[3]
-    if (checkout / "uv.lock").is_file():
-        return f"run `uv lock --upgrade-package yt-dlp` in {checkout}, and restart the workers."
-    return f"run `pip install --upgrade '{_YTDLP}'`, and restart the workers."
-
-
-def javascript_runtime() -> Check:
-    deno = deno_info()
-    if deno and deno.supported:
-        return Check(name="JavaScript", status="ok", detail=f"Deno {deno.version}")
-    return Check(
-        name="JavaScript",
-        status="warning",
-        detail=f"Deno {deno.version} is too old" if deno else "Deno does not run here",
-        remedy=f"YouTube hides formats without it: run `pip install --upgrade '{_YTDLP}'`.",
-    )

@@ -76,6 +76,7 @@ class ProcessPool:
             with their_channel, their_leash, contextlib.suppress(ConnectionError):
                 descriptors = [their_channel.fileno(), their_leash.fileno()]
                 socket.send_fds(self.warm_up(), [FURTHER if warm_further else PLAIN], descriptors)
+            zygote = self._zygote
             self._calls += 1
             try:
                 async with asyncio.timeout(timeout_s) as clock:
@@ -89,11 +90,16 @@ class ProcessPool:
                 self._calls -= 1
                 exit_code = await _end_child(leash)
         if reply is None:
+            if zygote and not exit_code:  # it died itself, as when an import crashes
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    exit_code = await asyncio.to_thread(zygote.wait, 1)
             cause = signal.Signals(-exit_code).name if exit_code < 0 else "no signal"
             raise TransientError(f"The child process crashed ({cause}).", error_type="crashed")
         if error := reply.get("error"):
             if error["traceback"]:
                 _log.debug("%s", error["traceback"])
+            if error["error_type"] == "crashed" and not self._calls:
+                self.close()  # it could not load; the next one will see a repair
             raise decode_error(error)
         return reply["result"]
 

@@ -13,16 +13,18 @@ import selectors
 import signal
 import socket
 import sys
-from types import ModuleType
-from typing import NoReturn
+from collections import defaultdict
+from types import SimpleNamespace
+from typing import Any, NoReturn
 
+from crawler.errors import TransientError
 from crawler.util.processes.link import FURTHER, Link
 
 _PR_SET_PDEATHSIG = 1
 
 
 class Zygote:
-    def __init__(self, control: socket.socket, module: ModuleType) -> None:
+    def __init__(self, control: socket.socket, module: Any) -> None:
         self._control = control
         self._module = module
         self._children: dict[socket.socket, int] = {}
@@ -81,10 +83,28 @@ class Zygote:
             leash.sendall(str(exit_code).encode())
 
 
+def _load(name: str) -> Any:
+    """The warmed module, or a stand-in whose every task says why there is none."""
+    try:
+        module = importlib.import_module(name)
+        module.warm_up()
+        return module
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {str(error)[:600]}"
+
+    def refuse(*_: object) -> NoReturn:
+        raise TransientError(
+            f"The child process could not start ({cause}); if yt-dlp is at fault, "
+            "run `framecrawl update`, and otherwise reinstall framecrawl.",
+            error_type="crashed",
+        )
+
+    return SimpleNamespace(TASKS=defaultdict(lambda: refuse), warm_up_further=lambda: None)
+
+
 def main() -> None:
     gc.disable()  # importing makes many objects, and little garbage
-    module = importlib.import_module(sys.argv[1])
-    module.warm_up()
+    module = _load(sys.argv[1])
     gc.freeze()  # or each child's collector would copy every inherited page
     gc.enable()
     Zygote(socket.socket(fileno=0), module).serve()
