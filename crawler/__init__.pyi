@@ -40,4 +40,5 @@ from crawler.models.results import WatchList as WatchList
 from crawler.models.status import Check as Check
 from crawler.models.status import Progress as Progress
 from crawler.models.status import Status as Status
+from crawler.models.status import Update as Update
 from crawler.settings import Settings as Settings

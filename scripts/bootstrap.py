@@ -5,6 +5,7 @@ import hashlib
 import io
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -14,13 +15,16 @@ import venv
 import zipfile
 from contextlib import suppress
 from http.client import HTTPException
+from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 UNFINISHED = VENV / ".unfinished"
 BUILT_AT = VENV / ".built-at"
+UPDATED = VENV / ".updated"
 OLDEST_UV = (0, 11)
 
 
@@ -47,6 +51,7 @@ def build(profile: str, fingerprint: str) -> None:
         "--all-extras",
         "--dev" if profile == "dev" else "--no-dev",
     ]
+    command += [f"--no-install-package={name}" for name in updated_past_the_lock()]
     # A half-copied package looks installed, and a moved one has the old path in its scripts.
     if UNFINISHED.exists() or (BUILT_AT.exists() and BUILT_AT.read_bytes() != bytes(ROOT)):
         command.append("--reinstall")
@@ -60,6 +65,35 @@ def build(profile: str, fingerprint: str) -> None:
     UNFINISHED.unlink()
     for name in {"run", profile}:
         (VENV / f".synced-{name}").write_bytes(expected)
+
+
+def updated_past_the_lock() -> list[str]:
+    """What `framecrawl update` installed stays, until the lock file has something newer."""
+    if not UPDATED.exists():
+        return []
+    folders = [str(folder) for folder in VENV.glob("lib/*/site-packages")]
+
+    def installed(name: str) -> list[int]:
+        found = metadata.distributions(name=name, path=folders)
+        return max((numbers(each.version) for each in found), default=[])
+
+    def locked(name: str) -> list[int]:
+        found = (each for each in packages if each["name"] == name)
+        return max((numbers(each["version"]) for each in found), default=[])
+
+    packages = locked_packages()
+    if installed("yt-dlp") < locked("yt-dlp"):  # its helpers must match it, so they go too
+        UPDATED.unlink()
+        return []
+    return [name for name in set(UPDATED.read_text().split()) if installed(name) > locked(name)]
+
+
+def numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
+
+
+def locked_packages() -> list[dict[str, Any]]:
+    return list(tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"])
 
 
 def wait_for_turn() -> int:
@@ -103,11 +137,10 @@ def find_uv() -> str:
 
 
 def locked_uv_wheel() -> dict[str, str]:
-    packages = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
     # On Linux, the musl builds are static and run under any C library.
     system = {"linux": "musllinux", "darwin": "macosx"}.get(sys.platform, sys.platform)
     machine = platform.machine()
-    for package in packages:
+    for package in locked_packages():
         for wheel in package.get("wheels", []) if package["name"] == "uv" else []:
             if system in wheel["url"] and wheel["url"].endswith(f"_{machine}.whl"):
                 return dict(wheel)

@@ -22,7 +22,7 @@ _PANELS: dict[str, list[Callable[..., object]]] = {
     "Build datasets": [catalog.collections, catalog.similar, catalog.export],
     "Run workers": [operate.up, operate.serve, operate.scale, inspect.status, operate.worker],
     "Tidy up": [housekeeping.prune, housekeeping.forget, housekeeping.blocks],
-    "Set up": [operate.doctor, operate.migrate],
+    "Set up": [operate.doctor, operate.update, operate.migrate],
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:

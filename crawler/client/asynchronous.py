@@ -39,7 +39,7 @@ from crawler.models.periods import period_s
 from crawler.models.plans import plan_crawl
 from crawler.models.requests import JobRequest
 from crawler.models.results import Job, JobList, JobStatus, Preview, Submission, Watch, WatchList
-from crawler.models.status import Check, Progress, Status
+from crawler.models.status import Check, Progress, Status, Update
 from crawler.settings import Settings, load_settings
 from crawler.storage.user_files import require_readable
 from crawler.util.text import one_line
@@ -169,6 +169,12 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         from crawler.client.doctor.checks import examine
 
         return await examine(self.connections, platforms, query, urls, live=live)
+
+    async def update(self, *, nightly: bool = False) -> Update:
+        """Bring yt-dlp and its helpers to the newest release or nightly. It needs no services."""
+        from crawler.client.updating import update
+
+        return await update(self.settings, nightly=nightly)
 
     async def cancel(self, job_id: str) -> Job:
         """Cancel a job and its descendants. What has finished stays finished."""

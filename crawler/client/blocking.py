@@ -65,6 +65,7 @@ class Client(AbstractContextManager["Client"]):
     wait = _blocking(AsyncClient.wait)
     status = _blocking(AsyncClient.status)
     doctor = _blocking(AsyncClient.doctor)
+    update = _blocking(AsyncClient.update)
     cancel = _blocking(AsyncClient.cancel)
     retry = _blocking(AsyncClient.retry)
     retry_all = _blocking(AsyncClient.retry_all)

@@ -78,3 +78,17 @@ class Check(BaseModel):
     status: Literal["ok", "warning", "failed"]
     detail: str
     remedy: str | None = None
+
+
+class PackageChange(BaseModel):
+    name: str
+    before: str | None
+    after: str
+
+
+class Update(BaseModel):
+    """What `update` did. `version` is that of yt-dlp, and `advice` says what to do next."""
+
+    version: str
+    changed: list[PackageChange]
+    advice: str

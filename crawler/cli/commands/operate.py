@@ -101,3 +101,20 @@ async def doctor(
     healthy = all(check.status != "failed" for check in found)
     views.console.result({"healthy": healthy, "checks": found}, as_json, views.status.report(found))
     return 0 if healthy else 1
+
+
+async def update(
+    client: Client,
+    nightly: Annotated[
+        bool, typer.Option("--nightly", help="Take the nightly build, which gets fixes first.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Bring yt-dlp and its helpers up to date, as when a site has stopped working.
+
+    Example: framecrawl update --nightly
+    """
+    done = await client.update(nightly=nightly)
+    lines = [f"{each.name}: {each.before or 'none'} → {each.after}" for each in done.changed]
+    lines = lines or [f"yt-dlp {done.version} and its helpers are up to date."]
+    views.console.result(done, as_json, *lines, done.advice)
