@@ -36,7 +36,11 @@ _OPTIONS: dict[str, Any] = {
     "tcp_user_timeout": 25_000,
 }
 # A frozen worker must not keep row locks for longer than its lease.
-_SESSION = "SET idle_in_transaction_session_timeout = '8s'; SET timezone = 'UTC'; SET jit = off"
+_SETTINGS = ("idle_in_transaction_session_timeout = '8s'", "jit = off")
+_FOR_THE_SESSION = "; ".join(f"SET {setting}" for setting in _SETTINGS)
+_FOR_THE_TRANSACTION = "; ".join(f"SET LOCAL {setting}" for setting in _SETTINGS)
+_UNHURRIED = "SET LOCAL idle_in_transaction_session_timeout = '10min'"
+_IN_UTC = "SET timezone = 'UTC'"  # one of the few settings that PgBouncer keeps for each client
 
 
 class Sql(Protocol):
@@ -91,7 +95,41 @@ class Session(Transaction):
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[None]:
         async with self._connection.transaction():
+            await self.run(_UNHURRIED)
             yield
+
+
+class _PinnedSession(Session):
+    """A session behind a pooler, which lends a server connection for as long as a transaction.
+
+    So each commit begins the next one. PgBouncer closes a server connection that its client leaves
+    in a transaction, and the temporary tables and locks go with it.
+    """
+
+    _in_transaction = False
+
+    async def all(self, statement: str, /, **values: Any) -> list[Row]:
+        rows = await super().all(statement, **values)
+        await self._commit()
+        return rows
+
+    async def run_for_each(self, statement: str, rows: Iterable[Mapping[str, Any]]) -> None:
+        await super().run_for_each(statement, rows)
+        await self._commit()
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[None]:
+        self._in_transaction = True
+        try:
+            async with super().transaction():
+                yield
+        finally:
+            self._in_transaction = False
+        await self._commit()
+
+    async def _commit(self) -> None:
+        if not self._in_transaction:
+            await self._connection.execute("COMMIT AND CHAIN")
 
 
 class Database(Sql):
@@ -99,6 +137,9 @@ class Database(Sql):
 
     A statement waits up to `patience_s` for a connection. `on_connect` runs first on each new one,
     and `on_silence` each time that none has come for a while.
+
+    Behind a pooler such as PgBouncer, any transaction may get a new server connection. Nothing is
+    prepared there, settings last for a transaction, and `on_connect` runs before each use.
     """
 
     def __init__(
@@ -115,11 +156,12 @@ class Database(Sql):
         self._waits_end_at = math.inf
         self._on_connect = on_connect
         self._on_silence = on_silence
+        self._behind_pooler = False
         self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
             url,
             kwargs=_OPTIONS,
             configure=self._configure,
-            check=_require_open,
+            check=self._check,
             min_size=1,
             max_size=max_connections,
             reconnect_timeout=3,  # keeps the pool's backoff short, so recovery is prompt
@@ -143,6 +185,8 @@ class Database(Sql):
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
         async with self._connection() as connection, connection.transaction():
+            if self._behind_pooler:
+                await connection.execute(_FOR_THE_TRANSACTION)
             yield Transaction(connection)
 
     @asynccontextmanager
@@ -150,7 +194,7 @@ class Database(Sql):
         """Several reads that agree with each other."""
         async with self.transaction() as tx:
             await tx.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            await tx.run("SET LOCAL idle_in_transaction_session_timeout = '10min'")
+            await tx.run(_UNHURRIED)
             tx.binary = True  # thousands of rows load a third faster
             yield tx
 
@@ -158,9 +202,15 @@ class Database(Sql):
     async def session(self) -> AsyncIterator[Session]:
         """For temporary tables and session locks, which must not return to the pool."""
         async with connect(self._url) as connection:
-            await connection.execute(_SESSION)
-            await connection.execute("SET idle_in_transaction_session_timeout = '10min'")
-            yield Session(connection)
+            if is_pinned := await _is_behind_pooler(connection):
+                await connection.execute("BEGIN")
+            await connection.execute(
+                f"{_IN_UTC}; {_FOR_THE_SESSION}; SET idle_in_transaction_session_timeout = 0"
+            )
+            try:
+                yield (_PinnedSession if is_pinned else Session)(connection)
+            finally:
+                await connection.close()  # ending the transaction would hand the tables on
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[Connection]:
@@ -197,8 +247,17 @@ class Database(Sql):
                 await self._on_silence()
 
     async def _configure(self, connection: Connection) -> None:
-        await connection.execute(_SESSION)
+        if await _is_behind_pooler(connection):
+            self._behind_pooler, connection.prepare_threshold = True, None
+            await connection.execute(_IN_UTC)
+            return
+        await connection.execute(f"{_IN_UTC}; {_FOR_THE_SESSION}")
         if self._on_connect:
+            await self._on_connect(Transaction(connection))
+
+    async def _check(self, connection: Connection) -> None:
+        await _require_open(connection)
+        if self._behind_pooler and self._on_connect:
             await self._on_connect(Transaction(connection))
 
 
@@ -213,8 +272,15 @@ async def connect(url: str) -> AsyncIterator[Connection]:
                 "DATABASE_URL is malformed; write it as postgresql://USER:PASSWORD@HOST/NAME, "
                 "with special characters percent-encoded."
             ) from None
+        connection.prepare_threshold = None  # too short-lived to gain, and a pooler would trip
         async with connection:
             yield connection
+
+
+async def _is_behind_pooler(connection: Connection) -> bool:
+    """A pooler greets its client with a process id of its own making."""
+    pid = await Transaction(connection).value("SELECT pg_backend_pid()")
+    return bool(pid != connection.info.backend_pid)
 
 
 async def _require_open(connection: Connection) -> None:

@@ -59,6 +59,11 @@ def _named(error: psycopg.Error, url: str) -> FramecrawlError | None:
             f"The database was busy, and undid the change ({reason}); try again.",
             error_type="database_busy",
         )
+    if "statement pooling mode" in reason:
+        return ServiceUnavailableError(
+            "DATABASE_URL names a PgBouncer in statement mode, which allows no transactions; "
+            "set its pool_mode to transaction or session."
+        )
     if code.startswith(_OUTAGE) or (is_operational and not code):
         if url.count("@") > 1:  # libpq takes the rest of such a password for the host
             reason = "an @ in the password must be written %40"

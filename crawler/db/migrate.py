@@ -19,26 +19,29 @@ def migration_files() -> list[Path]:
 
 async def migrate(url: str) -> list[str]:
     """Bring the database up to date, and return the names of the migrations applied."""
+    applied: list[str] = []
     async with connect(url) as connection:
-        if not await _missing(connection):
-            return []
-        # Held until the connection closes. Whoever waited here finds nothing left to do.
-        await connection.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        missing = await _missing(connection)
-        for file in missing:
+        while await _missing(connection):
+            # Each file commits, which frees the lock. A pooler would keep that of a session.
+            await connection.execute("BEGIN")
+            await connection.execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+            if not (missing := await _missing(connection)):
+                break  # whoever had the lock has done the rest
             try:
-                await connection.execute(file.read_bytes())
+                await connection.execute(missing[0].read_bytes())
             except psycopg.ProgrammingError as error:
                 raise ServiceUnavailableError(
-                    f"Migration {file.stem} failed ({one_line(str(error), 200)}); "
+                    f"Migration {missing[0].stem} failed ({one_line(str(error), 200)}); "
                     "point DATABASE_URL at a database of framecrawl's own, which its user owns."
                 ) from None
-        return [file.stem for file in missing]
+            applied.append(missing[0].stem)
+    return applied
 
 
 async def _missing(connection: Connection) -> list[Path]:
     try:
-        cursor = await connection.execute("SELECT name FROM schema_migrations")
+        async with connection.transaction():  # so that an error spares the one that has the lock
+            cursor = await connection.execute("SELECT name FROM schema_migrations")
         applied = {row["name"] for row in await cursor.fetchall()}
     except (psycopg.errors.UndefinedTable, psycopg.errors.UndefinedColumn):
         applied = set()

@@ -9,7 +9,8 @@ from crawler.db.migrate import migrate, migration_files
 
 async def test_simultaneous_starts_apply_each_migration_once(empty_database):
     results = await asyncio.gather(*(migrate(empty_database) for _ in range(4)))
-    assert [name for names in results for name in names] == [f.stem for f in migration_files()]
+    applied = sorted(name for names in results for name in names)
+    assert applied == [file.stem for file in migration_files()]
 
 
 async def test_migrations_applied_as_plain_sql_are_not_applied_again(database_url):

@@ -1,7 +1,7 @@
 """Chooses an export's stills in temporary tables, and reads them back a page at a time.
 
 Every function needs the same connection, from `Database.session`. The tables go when it does, so
-an export that dies leaves nothing, and none holds a transaction open while it copies files.
+an export that dies leaves nothing, and none holds a snapshot or row lock while it copies files.
 """
 
 from collections.abc import AsyncIterator, Mapping
