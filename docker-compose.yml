@@ -1,20 +1,42 @@
 # docker compose up --detach --build --scale worker-extract=4
 
+x-cookies: &cookies
+  type: bind
+  read_only: true
+  bind:
+    create_host_path: false # a wrong path is an error, and not a new folder
+
 x-app: &app
-  build: .
+  build:
+    context: .
+    args:
+      IMAGE_YTDLP: ${IMAGE_YTDLP:-locked}
   init: true # collects the child processes of a worker, and passes signals on
   env_file:
     - path: .env
       required: false
   # These win over .env, whose paths and URLs describe the host.
-  environment:
+  environment: &environment
     DATA_DIR: /data
     VIDEO_DIR: /data/videos
     DATABASE_URL: postgresql://framecrawl@postgres:5432/framecrawl
     PGPASSWORD: ${POSTGRES_PASSWORD:-framecrawl} # outside the URL, so it needs no escaping
     REDIS_URL: redis://redis:6379/0
+    COOKIES_FILE: ${COOKIES_FILE:+/cookies/all}
+    PER_PLATFORM__YOUTUBE__COOKIES_FILE: ${PER_PLATFORM__YOUTUBE__COOKIES_FILE:+/cookies/youtube}
+    PER_PLATFORM__INSTAGRAM__COOKIES_FILE: ${PER_PLATFORM__INSTAGRAM__COOKIES_FILE:+/cookies/instagram}
+    PER_PLATFORM__TIKTOK__COOKIES_FILE: ${PER_PLATFORM__TIKTOK__COOKIES_FILE:+/cookies/tiktok}
+    PER_PLATFORM__VIMEO__COOKIES_FILE: ${PER_PLATFORM__VIMEO__COOKIES_FILE:+/cookies/vimeo}
+    PER_PLATFORM__BILIBILI__COOKIES_FILE: ${PER_PLATFORM__BILIBILI__COOKIES_FILE:+/cookies/bilibili}
   volumes:
     - data:/data
+    # A mount cannot be left out, so /dev/null stands in for a file that is not set.
+    - {<<: *cookies, source: "${COOKIES_FILE:-/dev/null}", target: /cookies/all}
+    - {<<: *cookies, source: "${PER_PLATFORM__YOUTUBE__COOKIES_FILE:-/dev/null}", target: /cookies/youtube}
+    - {<<: *cookies, source: "${PER_PLATFORM__INSTAGRAM__COOKIES_FILE:-/dev/null}", target: /cookies/instagram}
+    - {<<: *cookies, source: "${PER_PLATFORM__TIKTOK__COOKIES_FILE:-/dev/null}", target: /cookies/tiktok}
+    - {<<: *cookies, source: "${PER_PLATFORM__VIMEO__COOKIES_FILE:-/dev/null}", target: /cookies/vimeo}
+    - {<<: *cookies, source: "${PER_PLATFORM__BILIBILI__COOKIES_FILE:-/dev/null}", target: /cookies/bilibili}
 
 x-worker: &worker
   <<: *app
@@ -76,7 +98,12 @@ services:
 
   web:
     <<: *worker
-    # Inside a container this is beyond loopback, so .env needs an API_TOKEN of 16+ characters.
+    # Inside a container this is beyond loopback, so it needs an API_TOKEN of 16+ characters.
+    # With none it says so and stays down, since no restart would help.
+    restart: ${API_TOKEN:+unless-stopped}
+    environment:
+      <<: *environment
+      API_TOKEN: ${API_TOKEN:-}
     command: [framecrawl, serve, --host, 0.0.0.0, --port, "8000"]
     ports:
       - "127.0.0.1:8000:8000"

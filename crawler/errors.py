@@ -49,6 +49,10 @@ class ServiceUnavailableError(FramecrawlError):
     error_type = "service_unavailable"
 
 
+class UnsupportedQueueError(ServiceUnavailableError):
+    """REDIS_URL names a kind of server that arq cannot use, so waiting will not help."""
+
+
 class StorageUnavailableError(ServiceUnavailableError):
     """The bucket or mounted folder that holds videos and stills cannot be reached."""
 

@@ -62,6 +62,15 @@ def test_the_image_is_built_from_the_lock_file_and_does_not_run_as_root():
     assert int(re.findall(r"^USER (\d+)", DOCKERFILE, re.MULTILINE)[-1]) > 0
 
 
+def test_the_image_knows_itself_and_can_be_rebuilt_with_a_newer_yt_dlp():
+    build, final = DOCKERFILE.split("\nFROM ")
+
+    assert "FRAMECRAWL_IMAGE=1" in final
+    assert "ARG IMAGE_YTDLP=locked" in build
+    assert "framecrawl update --nightly" in build
+    assert SERVICES["worker-crawl"]["build"]["args"] == {"IMAGE_YTDLP": "${IMAGE_YTDLP:-locked}"}
+
+
 def test_the_users_settings_stay_out_of_the_image():
     rules = [r for r in (ROOT / ".dockerignore").read_text().splitlines() if r[:1] != "#"]
 
@@ -75,6 +84,6 @@ def test_the_web_service_shares_the_workers_files_and_is_published_on_loopback_o
     assert web["command"] == ["framecrawl", "serve", "--host", "0.0.0.0", "--port", "8000"]
     assert web["ports"] == ["127.0.0.1:8000:8000"]
     assert ":8000/healthz" in web["healthcheck"]["test"][-1]
-    assert "API_TOKEN" not in web["environment"]
-    for key in ("environment", "env_file", "volumes", "depends_on"):
+    assert web["environment"] == worker["environment"] | {"API_TOKEN": "${API_TOKEN:-}"}
+    for key in ("env_file", "volumes", "depends_on"):
         assert web[key] == worker[key]

@@ -14,10 +14,11 @@ from arq.worker import func
 from crawler.db.catalog import mounts
 from crawler.db.connection import Session, connect
 from crawler.db.migrate import migrate
+from crawler.errors import ServiceUnavailableError, UnsupportedQueueError
 from crawler.jobs import dispatch
 from crawler.jobs.kinds import Kind
 from crawler.local.services import Services, open_services
-from crawler.settings import load_settings
+from crawler.settings import Settings, load_settings
 from crawler.storage.layout import Storage
 from workers.queue_client import queue_client
 from workers.worker import Worker
@@ -29,7 +30,7 @@ def settings_class(name: str, kind: Kind) -> type:
     services = open_services(settings, notify=lambda line: print(line, file=sys.stderr))
     atexit.register(services.close)
     with ThreadPoolExecutor(1) as elsewhere:  # the importer may be inside an event loop
-        elsewhere.submit(asyncio.run, _prepare(services, storage)).result()
+        elsewhere.submit(asyncio.run, _prepare(settings, services, storage)).result()
     if "downloading" in kind.activities:
         storage.videos.prepare()
     if "decoding" in kind.activities:
@@ -65,15 +66,19 @@ def settings_class(name: str, kind: Kind) -> type:
     return type(name, (), attributes)
 
 
-async def _prepare(services: Services, storage: Storage) -> None:
+async def _prepare(settings: Settings, services: Services, storage: Storage) -> None:
     await migrate(services.database_url)
     if storage.mount:
         async with connect(services.database_url) as connection:
             await mounts.recognise(Session(connection), storage)
-    if "--check" in sys.argv:  # arq would answer a queue that it cannot use with a traceback
+    is_check = "--check" in sys.argv  # arq would answer a queue that is away with a traceback
+    if is_check or settings.redis_url:
         dispatcher = dispatch.Dispatcher(services.redis_url)
         try:
             await dispatcher.ping()
+        except ServiceUnavailableError as error:
+            if is_check or isinstance(error, UnsupportedQueueError):  # a worker outlasts an outage
+                raise
         finally:
             await dispatcher.close()
 

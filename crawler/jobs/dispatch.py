@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
@@ -12,11 +13,11 @@ from arq.connections import ArqRedis
 from arq.constants import in_progress_key_prefix, job_key_prefix, retry_key_prefix
 from redis.asyncio import BlockingConnectionPool, ConnectionPool
 from redis.asyncio.connection import parse_url
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 from redis.exceptions import TimeoutError as RedisTimeoutError
 
 from crawler.db.queue.jobs import WakeUp
-from crawler.errors import ServiceUnavailableError
+from crawler.errors import ServiceUnavailableError, UnsupportedQueueError
 from crawler.jobs.kinds import KINDS
 from crawler.util.concurrency import keeping_cancellation
 from crawler.util.text import one_line, redact
@@ -31,6 +32,12 @@ _TIMEOUT_S = 3
 _WAKE_UP_LIFETIME = timedelta(days=7)
 # arq serves the oldest first, so this puts a new job ahead of children and resumed crawls.
 _HEAD_START = timedelta(days=3650)
+# Each is known by its mode, or by its answer to a URL that chooses a database.
+_UNSUPPORTED = {
+    "cluster": "a server in cluster mode",
+    "sentinel|unknown command .select": "a Sentinel",
+    "db index": "a database that is not there, or a server in cluster mode",
+}
 
 
 def serialize(payload: dict[str, Any]) -> bytes:
@@ -74,6 +81,7 @@ class Dispatcher:
         pool = connection_pool(url, timeout_s=_TIMEOUT_S)
         self._redis = ArqRedis(pool, job_serializer=serialize, job_deserializer=deserialize)
         self._left_alone_until = 0.0
+        self._is_supported = False
         self._one_at_a_time = asyncio.Lock()  # and so one connection
 
     async def close(self) -> None:
@@ -139,6 +147,21 @@ class Dispatcher:
                     pipe.delete(prefix + arq_id)
             await pipe.execute()
 
+    async def _require_supported(self) -> None:
+        """Those that are not would answer a ping, and then take no job."""
+        try:
+            about = await self._redis.info("server")
+            answer = about.get("redis_mode") or about.get("server_mode", "")  # Valkey's name
+        except ResponseError as error:  # an account need not have the right to ask
+            answer = str(error).lower()
+        for symptom, name in _UNSUPPORTED.items():
+            if re.search(symptom, answer):
+                raise UnsupportedQueueError(
+                    f"REDIS_URL names {name}, which is not supported; give the address of one "
+                    "standalone Redis or Valkey server, which needs no persistence or replica."
+                )
+        self._is_supported = True
+
     @asynccontextmanager
     async def _connected(self) -> AsyncIterator[ArqRedis]:
         try:
@@ -147,6 +170,8 @@ class Dispatcher:
                     raise RedisError("it has stopped answering")
                 try:
                     with keeping_cancellation():
+                        if not self._is_supported:
+                            await self._require_supported()
                         yield self._redis
                 except RedisTimeoutError:  # or every caller in line would wait as long again
                     self._left_alone_until = time.monotonic() + _TIMEOUT_S

@@ -53,6 +53,12 @@ def _bucket_or_folder(url: str) -> str:
     return url
 
 
+def _one_server(url: str) -> str:
+    if re.match(r"[\w+-]*(sentinel|cluster)[\w+-]*://", url):
+        raise ValueError("should name one standalone server: Sentinel and clusters are unsupported")
+    return url
+
+
 def _absolute_folder(path: Path) -> Path:
     path = path.expanduser().resolve()
     if path.exists() and not path.is_dir():
@@ -74,7 +80,7 @@ def _usable_for_signing(secret: str) -> str:
 SiteUrl = Annotated[str, _starting_with("https", "http")]
 ProxyUrl = Annotated[str, _starting_with("http", "https", "socks4", "socks4a", "socks5", "socks5h")]
 DatabaseUrl = Annotated[str, _starting_with("postgresql", "postgres", has_one_host=False)]
-RedisUrl = Annotated[str, _starting_with("redis", "rediss", "unix")]
+RedisUrl = Annotated[str, AfterValidator(_one_server), _starting_with("redis", "rediss", "unix")]
 StorageUrl = Annotated[str, _starting_with("s3", "file"), AfterValidator(_bucket_or_folder)]
 File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Folder = Annotated[Path, AfterValidator(_absolute_folder)]
@@ -115,6 +121,7 @@ class Settings(BaseSettings):
     video_dir: Folder | None = None
     storage_url: StorageUrl | None = None
     aws_endpoint_url: str | None = Field(default=None, repr=False)
+    aws_region: str | None = None
     aws_access_key_id: str | None = Field(default=None, repr=False)
     aws_secret_access_key: str | None = Field(default=None, repr=False)
     database_url: DatabaseUrl | None = Field(default=None, repr=False)

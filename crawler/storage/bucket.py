@@ -143,6 +143,7 @@ class BucketStore(Store):
             aws_access_key_id=self._settings.aws_access_key_id,
             aws_secret_access_key=self._settings.aws_secret_access_key,
             aws_session_token=_session_token() if self._settings.aws_access_key_id else None,
+            region_name=self._settings.aws_region,  # boto3 itself reads only AWS_DEFAULT_REGION
         )
         return session.client("s3", endpoint_url=self._settings.aws_endpoint_url, config=config)
 
@@ -177,6 +178,8 @@ def _remedy(error: Exception, code: str | None) -> str:
 
     if code == "NoSuchBucket":
         return "create the bucket, or correct STORAGE_URL"
+    if re.search(r"(?i)\bregion|PermanentRedirect|LocationConstraint", str(error)):
+        return "set AWS_REGION to the bucket's region"
     if isinstance(error, NoCredentialsError | PartialCredentialsError) or re.search(
         r"AccessDenied|AccessKey|Signature|Token|Forbidden", str(error)
     ):
@@ -263,7 +266,8 @@ def _delete(s3: Any, bucket: str, objects: Iterable[dict[str, str]]) -> list[Any
         try:
             return s3.delete_object(Bucket=bucket, **which)
         except s3.exceptions.ClientError as error:
-            if error.response["Error"].get("Code") in ("NoSuchKey", "NoSuchVersion"):
+            # S3 calls deleting a missing key a success, but Google Cloud Storage does not.
+            if error.response["Error"].get("Code") in ("404", "NoSuchKey", "NoSuchVersion"):
                 return {}
             if not _is_refusal(error):
                 raise

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from crawler import Settings
 
 ROOT = Path(__file__).parents[2]
-COMPOSE_ONLY = {"POSTGRES_PASSWORD"}
+COMPOSE_ONLY = {"POSTGRES_PASSWORD", "IMAGE_YTDLP"}
 # What the docs say of a setting that has no value of its own.
 UNSET = {
     *("none", "unset", "all", "embedded", "boto3's own", "the general one", "the platform's own"),

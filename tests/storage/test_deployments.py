@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from crawler.jobs.kinds import KINDS
 from tests.support.stack import Stack, eventually
 from tests.support.tools import conda_program
 from tests.support.web import Server
@@ -17,15 +18,52 @@ from tests.support.web import Server
 ROOT = Path(__file__).parents[2]
 
 
+def example(page):
+    """The documents of a page's last YAML block."""
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    return list(yaml.safe_load_all(blocks[-1]))
+
+
 @pytest.fixture
-def composed(tmp_path):
+def compose(tmp_path):
     """The services as Compose itself resolves them, beside a user's `.env`."""
     (project := tmp_path / "project").mkdir()
     shutil.copy(ROOT / "docker-compose.yml", project)
-    (project / ".env").write_text("DATA_DIR=/home/me\nNUM_VIDEOS=3\nPOSTGRES_PASSWORD=p@ss/word\n")
     command = [conda_program("docker-compose", "docker-compose"), "config", "--format", "json"]
-    output = subprocess.check_output(command, cwd=project, env={"HOME": str(tmp_path)})
-    return json.loads(output)["services"]
+
+    def resolve(env_file, **shell):
+        (project / ".env").write_text(env_file)
+        output = subprocess.check_output(command, cwd=project, env={"HOME": str(tmp_path)} | shell)
+        return json.loads(output)["services"]
+
+    return resolve
+
+
+@pytest.fixture
+def composed(compose):
+    return compose("DATA_DIR=/home/me\nNUM_VIDEOS=3\nPOSTGRES_PASSWORD=p@ss/word\n")
+
+
+@pytest.mark.slow
+def test_the_web_service_is_restarted_only_if_it_has_a_token(compose):
+    without = compose("")
+    assert not without["web"].get("restart")
+    assert without["worker-crawl"]["restart"] == "unless-stopped"
+    for web in (compose("API_TOKEN=t")["web"], compose("", API_TOKEN="t")["web"]):
+        assert (web["restart"], web["environment"]["API_TOKEN"]) == ("unless-stopped", "t")
+
+
+@pytest.mark.slow
+def test_cookie_files_reach_the_containers_read_only(compose, tmp_path):
+    files = "COOKIES_FILE=mine.txt\nPER_PLATFORM__YOUTUBE__COOKIES_FILE=~/tube.txt"
+    worker = compose(files)["worker-crawl"]
+    settings = {name: path for name, path in worker["environment"].items() if "COOKIES" in name}
+    mounts = {m["target"]: m["source"] for m in worker["volumes"] if m.get("read_only")}
+
+    assert {name: mounts[path] for name, path in settings.items() if path} == {
+        "COOKIES_FILE": f"{tmp_path}/project/mine.txt",
+        "PER_PLATFORM__YOUTUBE__COOKIES_FILE": f"{tmp_path}/tube.txt",
+    }
 
 
 @pytest.mark.slow
@@ -74,8 +112,7 @@ def test_the_compose_commands_do_a_crawl_as_plain_processes(
 
 
 def test_the_autoscalers_query_counts_the_extract_jobs_that_are_due_or_running(stack, clip_file):
-    example = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/scaling.md").read_text(), re.DOTALL)
-    deployment, scaler = yaml.safe_load_all(example[1])
+    *_, deployment, scaler = example("scaling.md")
     query = scaler["spec"]["triggers"][0]["metadata"]["query"]
     assert scaler["spec"]["scaleTargetRef"]["name"] == deployment["metadata"]["name"]
     assert stack.sql(query) == [{"count": 0}]
@@ -91,3 +128,31 @@ def test_the_autoscalers_query_counts_the_extract_jobs_that_are_due_or_running(s
 
     queue = stack.client.status().queues["extract"]
     assert (queue.backlog, queue.running, stack.sql(query)) == (3, 1, [{"count": 4}])
+
+
+def test_the_kubernetes_example_has_a_worker_of_every_kind():
+    *deployments, _ = example("scaling.md")
+    pods = [deployment["spec"]["template"]["spec"] for deployment in deployments]
+
+    commands = sorted(pod["containers"][0]["command"] for pod in pods)
+    assert commands == [["framecrawl", "worker", kind] for kind in sorted(KINDS)]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("promtool"), reason="It needs promtool.")
+def test_the_alert_on_failed_downloads_fires_however_many_tries_each_took(tmp_path):
+    def case(failed, succeeded, fires):
+        gains = {"failed": failed, "succeeded": succeeded, "started": 10 * failed + succeeded}
+        series = [
+            {"series": f'crawler_download_{name}_total{{platform="web"}}', "values": f"0+{n}x60"}
+            for name, n in gains.items()
+        ]
+        alerts = [{"exp_labels": {"platform": "web"}}] * fires
+        check = {"eval_time": "1h", "alertname": "FramecrawlDownloadsFailing", "exp_alerts": alerts}
+        return {"input_series": series, "alert_rule_test": [check]}
+
+    cases = [case(1, 0, fires=True), case(1, 3, fires=True), case(1, 5, fires=False)]
+    (tmp_path / "rules.yml").write_text(json.dumps(example("metrics.md")[0]))
+    (tmp_path / "cases.yml").write_text(json.dumps({"rule_files": ["rules.yml"], "tests": cases}))
+
+    subprocess.run(["promtool", "test", "rules", "cases.yml"], cwd=tmp_path, check=True)

@@ -154,4 +154,4 @@ class _Handler(BaseHTTPRequestHandler):
             for chunk in [content] if isinstance(content, bytes) else content:
                 self.wfile.write(chunk)
 
-    do_POST = do_HEAD = do_GET  # noqa: N815
+    do_POST = do_HEAD = do_DELETE = do_GET  # noqa: N815

@@ -85,6 +85,7 @@ def test_totals_match_the_logs_of_several_workers_and_outlive_them(stack, site, 
         "platform_failed": stack.logs("platform.error"),
         "download_started": stack.logs("download.start"),
         "download_completed": stack.logs("download.done"),
+        "download_succeeded": stack.logs("download.done", ok=True),
         "download_failed": stack.logs("download.failed"),
     }.items():
         assert samples[f"{name}_total", "web"] == len(lines) > 0, name

@@ -71,6 +71,7 @@ class DownloadTry:
                 take_turn=self.visit.take_download_turn,
                 approve=approve or check,
             )
+            meter.count("download.ok", self.platform)
             return download
         finally:
             ending = await self._load() | {"ok": download is not None}

@@ -38,6 +38,7 @@ _COUNTERS = (
     ("platform_failed", "platform.error", "Times that a platform failed in a crawl."),
     ("download_started", "download.start", "Tries at a download begun."),
     ("download_completed", "download.done", "Tries at a download ended, in any outcome."),
+    ("download_succeeded", "download.ok", "Tries at a download that gave a whole video."),
     ("download_failed", "download.failed", "Videos given up after their last try."),
 )
 _HISTOGRAMS = (
