@@ -42,4 +42,5 @@ from crawler.models.search import SearchResult as SearchResult
 from crawler.models.status import Check as Check
 from crawler.models.status import Progress as Progress
 from crawler.models.status import Status as Status
+from crawler.models.status import Update as Update
 from crawler.settings import Settings as Settings

@@ -72,6 +72,7 @@ class DownloadTry:
                 approve=approve or check,
                 robots=self.visit,
             )
+            meter.count("download.ok", self.platform)
             return download
         finally:
             ending = await self._load() | {"ok": download is not None}
