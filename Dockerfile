@@ -27,6 +27,7 @@ RUN useradd --uid 10001 --user-group --create-home framecrawl \
 COPY --from=build /opt/framecrawl /opt/framecrawl
 ENV PATH=/opt/framecrawl/bin:$PATH \
     DATA_DIR=/data \
+    MODEL_DIR=/data/models \
     FRAMECRAWL_IMAGE=1 \
     PYTHONUNBUFFERED=1
 USER 10001:10001

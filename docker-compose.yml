@@ -19,6 +19,7 @@ x-app: &app
   environment: &environment
     DATA_DIR: /data
     VIDEO_DIR: /data/videos
+    MODEL_DIR: /data/models
     DATABASE_URL: postgresql://framecrawl@postgres:5432/framecrawl
     PGPASSWORD: ${POSTGRES_PASSWORD:-framecrawl} # outside the URL, so it needs no escaping
     REDIS_URL: redis://redis:6379/0
@@ -127,6 +128,10 @@ services:
   worker-extract:
     <<: *worker
     command: [framecrawl, worker, extract]
+
+  worker-index:
+    <<: *worker
+    command: [framecrawl, worker, index]
 
   worker-full:
     <<: *worker

@@ -8,10 +8,12 @@ from hypothesis import settings as hypothesis_settings
 
 from crawler import Client, Settings
 from crawler.db.migrate import migration_files
+from crawler.errors import TransientError
 from crawler.local.services import open_services
 from tests.support.clips import shot, write_clip
 from tests.support.site import AUTHORITY, Site
 from tests.support.stack import Stack
+from tests.support.tools import prepared_models
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -97,3 +99,20 @@ def copying_stack(stack):
     shared = {"storage_url": f"file://{stack.data_dir}"}
     stack.client = Client(stack.settings.model_copy(update=shared))
     return stack
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The folder of the real models, which are downloaded once. For slow tests only."""
+    try:
+        return prepared_models()
+    except TransientError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def indexing_stack(tmp_path, services, database_url, queue, offline, models):
+    urls = {"DATABASE_URL": database_url, "REDIS_URL": services.redis_url}
+    running = Stack(tmp_path, MODEL_DIR=str(models), **urls, **offline)
+    yield running
+    running.close()

@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 import yaml
 
+from crawler.jobs.kinds import KINDS
+
 ROOT = Path(__file__).parents[1]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
-every_worker = pytest.mark.parametrize("role", ["crawl", "extract", "full"])
+every_worker = pytest.mark.parametrize("role", KINDS)
 
 
 @every_worker
@@ -40,12 +42,14 @@ def test_the_containers_paths_and_urls_win_over_the_users_settings(role):
 
     assert worker["env_file"] == [{"path": ".env", "required": False}]
     assert {"DATA_DIR", "VIDEO_DIR", "DATABASE_URL", "REDIS_URL"} <= set(worker["environment"])
+    assert worker["environment"]["MODEL_DIR"].startswith(worker["environment"]["DATA_DIR"])
     assert f"data:{worker['environment']['DATA_DIR']}" in worker["volumes"]
 
 
 def test_extraction_scales_and_crawling_does_not():
     assert "container_name" in SERVICES["worker-crawl"]
-    assert not {"container_name", "ports"} & set(SERVICES["worker-extract"])
+    for kind in ("extract", "index"):
+        assert not {"container_name", "ports"} & set(SERVICES[f"worker-{kind}"])
 
 
 def test_the_database_outlives_its_container_and_no_server_is_published():

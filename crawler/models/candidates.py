@@ -15,6 +15,8 @@ from crawler.util.text import one_line
 from crawler.util.urls import authority_of
 
 LONGEST_VIDEO_ID = 500
+LONGEST_DESCRIPTION = 5000
+_MOST_KEYWORDS = 100
 NOTHING_LARGER = "nothing_larger"
 """The error type of a download that was only to improve on a format that is held."""
 LARGER_WITHHELD = "larger_withheld"
@@ -34,6 +36,17 @@ def successor_id(video_id: str, digest: str) -> str:
 
 def _label(value: Any) -> str | None:
     return one_line(value, 500) or None if isinstance(value, str) else None
+
+
+def _description(value: Any) -> str | None:
+    lines = value[:LONGEST_DESCRIPTION].splitlines() if isinstance(value, str) else []
+    return "\n".join(filter(None, map(one_line, lines))) or None
+
+
+def _keywords(value: Any) -> tuple[str, ...] | None:
+    given = value if isinstance(value, list | tuple) else [value]
+    words = (one_line(word, 100) for word in given[:_MOST_KEYWORDS] if isinstance(word, str))
+    return tuple(dict.fromkeys(filter(None, words))) or None
 
 
 def _amount(value: Any) -> float | None:
@@ -60,6 +73,8 @@ class Details(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     title: Label = None
+    description: Annotated[str | None, BeforeValidator(_description)] = None
+    keywords: Annotated[tuple[str, ...] | None, BeforeValidator(_keywords)] = None
     creator: Label = None
     license_text: Label = None
     spdx: Label = Field(default=None, description="Where the site's words alone do not say")
@@ -113,6 +128,8 @@ class Candidate(Details):
         known = self.model_dump(exclude_none=True, exclude={"live"})
         if self.date_is_rough and details.published_at:
             known |= {"published_at": details.published_at, "date_is_rough": False}
+        if len(details.description or "") > len(self.description or ""):
+            known.pop("description", None)  # a listing gives only its beginning
         return self.model_validate(details.model_dump(exclude_none=True) | known)
 
 

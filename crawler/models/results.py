@@ -46,6 +46,8 @@ class VideoFacts(BaseModel):
     platform: str
     video_id: str
     title: str | None
+    description: ShownText | None = None
+    keywords: list[str] = []
     url: ShownUrl | None
     duration_s: float | None
     published_at: datetime | None

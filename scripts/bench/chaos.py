@@ -15,6 +15,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from tests.chaos.run import Chaos
+from tests.support.tools import prepared_models
 
 
 def main() -> None:
@@ -25,10 +26,10 @@ def main() -> None:
     options = parser.parse_args()
     print("| Seed | Videos | Faults | Attempts interrupted | Needed `retry` | Seconds | Broken |")
     print("|---|---|---|---|---|---|---|", flush=True)
-    failed = False
+    failed, models = False, prepared_models()
     for seed in options.seeds:
         folder, began = Path(tempfile.mkdtemp(prefix="framecrawl-chaos-")), time.monotonic()
-        got = Chaos(folder, seed).run(videos=options.videos, faults=options.faults)
+        got = Chaos(folder, seed, models).run(videos=options.videos, faults=options.faults)
         cells = (seed, got.videos, got.faults.total(), got.interrupted, got.retried)
         row = [*cells, round(time.monotonic() - began), len(got.broken)]
         print("|", " | ".join(map(str, row)), "|", flush=True)

@@ -14,7 +14,7 @@ from statistics import median
 import rig
 
 LEAST_RATIO = 1.8
-OTHER_WORKERS = 2
+OTHER_WORKERS = 3
 
 
 def extraction_s(videos: list[Path], warm_ups: list[Path], workers: int) -> float:

@@ -36,7 +36,7 @@ CREATE TABLE matches (
 );
 CREATE INDEX matches_by_job ON matches (job_id, id);
 
-ALTER TABLE videos ADD description text;
+ALTER TABLE videos ADD description text, ADD keywords text[] NOT NULL DEFAULT '{}';
 
 -- PostgreSQL's idea of letter case depends on its locale, so the next search folds the text.
 CREATE TABLE video_texts (
@@ -54,7 +54,7 @@ BEGIN
     RETURN NULL;
 END
 $$;
-CREATE TRIGGER await_folding AFTER INSERT OR UPDATE OF title, description ON videos
+CREATE TRIGGER await_folding AFTER INSERT OR UPDATE OF title, description, keywords ON videos
     FOR EACH ROW EXECUTE FUNCTION await_folding();
 
 -- An index job of its own is not how a video was found.

@@ -64,7 +64,8 @@ class Faults:
         return _send(self._one_of(self._named("crawler.util.processes.zygote")), signal.SIGKILL)
 
     def scale(self):
-        return self._stack.spawn("framecrawl", "scale", "extract", self._random.randint(1, 3))
+        kind, count = self._random.choice(["extract", "index"]), self._random.randint(1, 3)
+        return self._stack.spawn("framecrawl", "scale", kind, count)
 
     def flush_redis(self):
         with contextlib.suppress(redis.RedisError), redis.Redis.from_url(self._redis_url) as queue:

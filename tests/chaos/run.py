@@ -41,10 +41,10 @@ class Outcome:
 
 
 class Chaos:
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, models):
         self._seed = seed
         self._random = random.Random(seed)
-        self._stack = Stack(folder, LOG_LEVEL="INFO")
+        self._stack = Stack(folder, LOG_LEVEL="INFO", MODEL_DIR=str(models))
         self._site = Site()
         self._clip = write_clip(folder / "clip.mp4", shot(1, 75) + shot(2, 75)).read_bytes()
         self._urls, self._wanted, self._cancelled = [], {}, []
@@ -105,6 +105,7 @@ class Chaos:
             "urls": [self._site.feed(f"/{job_id}.xml", *urls)],
             "num_videos": len(urls),
             "split": self._random.random() < 0.75,
+            "index": True,
         }
         _patiently(lambda: self._stack.client.submit(request))
 
@@ -164,18 +165,19 @@ class Chaos:
             if got != ("completed", wanted, 2 * wanted, 0):
                 outcome.broken.append(f"{job_id} wanted {wanted} videos, and ended as {got}")
         with psycopg.connect(self._database_url) as db:
-            outcome.videos, extractions, downloads, outcome.interrupted = db.execute(
+            outcome.videos, extractions, downloads, indexed, outcome.interrupted = db.execute(
                 """
                 SELECT (SELECT count(*) FROM videos), (SELECT count(*) FROM extractions),
                        (SELECT count(*) FROM crawl_items WHERE is_new),
+                       (SELECT sum(stills) / 4 FROM still_vectors),  -- two stills, two models
                        (SELECT count(*) FROM job_attempts
                          WHERE outcome IN ('lost', 'handed_back', 'retrying', 'cancelled'))
                 """
             ).fetchone()
-        if {outcome.videos, extractions, downloads} != {videos}:
+        if {outcome.videos, extractions, downloads, indexed} != {videos}:
             outcome.broken.append(
-                f"{videos} videos gave {outcome.videos} rows, {downloads} downloads "
-                f"and {extractions} extractions"
+                f"{videos} videos gave {outcome.videos} rows, {downloads} downloads, "
+                f"{extractions} extractions and the vectors of {indexed}"
             )
         # Or the check on repeated requests would be looking in the wrong place.
         stems = [video_stem("feed", url_id(url)) for url in self._urls]

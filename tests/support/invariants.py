@@ -24,9 +24,18 @@ _NO_ROWS = {
                 WHERE c.parent_job_id = j.job_id AND c.video_ref = i.video_ref
                   AND c.plan -> 'keyframes' = j.plan -> 'keyframes')""",
     "is the child of a crawl that lacks its video": """
-        SELECT job_id FROM crawl_jobs c WHERE parent_job_id IS NOT NULL AND NOT EXISTS (
-               SELECT FROM crawl_items
-                WHERE job_id = c.parent_job_id AND video_ref = c.video_ref)""",
+        SELECT job_id FROM crawl_jobs c WHERE parent_job_id IS NOT NULL AND job_type = 'extract'
+           AND NOT EXISTS (SELECT FROM crawl_items
+                            WHERE job_id = c.parent_job_id AND video_ref = c.video_ref)""",
+    "does not have exactly one index job": """
+        SELECT job_id FROM crawl_jobs j
+         WHERE (job_type, status, plan ->> 'index') = ('extract', 'completed', 'true')
+           AND 1 <> (SELECT count(*) FROM crawl_jobs WHERE parent_job_id = j.job_id)""",
+    "completed without a vector of each model for each still": """
+        SELECT job_id FROM crawl_jobs j JOIN extractions e ON e.video_ref = j.video_ref
+         WHERE (job_type, status) = ('index', 'completed')
+           AND e.id = (plan ->> 'extraction_id')::bigint AND 2 * keyframe_count IS DISTINCT FROM (
+               SELECT sum(stills) FROM still_vectors WHERE extraction_id = e.id)""",
     "has the wrong number of frames": """
         SELECT folder FROM extractions e
          WHERE keyframe_count <> (SELECT count(*) FROM frames WHERE extraction_id = e.id)""",

@@ -53,6 +53,7 @@ class Stack:
         self.data_dir = folder / "data"
         self.env = clean_environment() | {
             "DATA_DIR": str(self.data_dir),
+            "MODEL_DIR": str(folder / "models"),
             "ALLOW_PRIVATE_HOSTS": "127.0.0.0/8",
             "CRAWL_DELAY_MIN_S": "0",
             "CRAWL_DELAY_MAX_S": "0",

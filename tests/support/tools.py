@@ -1,4 +1,4 @@
-"""Programs that only tests need, installed from conda-forge once and kept in a cache."""
+"""Programs and models that slow tests need, fetched once and kept in a cache."""
 
 import shutil
 import subprocess
@@ -7,7 +7,17 @@ import sys
 import platformdirs
 import pytest
 
+from crawler import Settings
 from crawler.local.services.locks import FileLock
+from crawler.vision.models import MODELS
+from crawler.vision.preparing import prepared
+
+
+def prepared_models():
+    folder = Settings(_env_file=None).model_dir
+    for model in MODELS.values():
+        prepared(model, folder, print)
+    return folder
 
 
 def conda_program(package, name):

@@ -36,8 +36,8 @@ class FilterOptions:
         bool, _filter("Leave out titles, logos and blanks.", "--no-text-cards")
     ] = False
     keep_ai_opt_out: Annotated[
-        bool, _filter("Keep videos whose site opts out of AI use.", "--keep-ai-opt-out")
-    ] = False
+        bool | None, _filter("Export videos whose site opts out of AI use.", "--keep-ai-opt-out")
+    ] = None
 
     def fields(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value is not None}

@@ -11,6 +11,7 @@ from crawler.util.credentials import without_credentials
 from crawler.util.text import one_line
 
 LOCAL = "local"
+_HAVE_COLUMNS = {"description", "keywords"}
 
 
 @dataclass(frozen=True)
@@ -74,23 +75,27 @@ async def record_download(
 ) -> int:
     """A video that is held already keeps its details, and takes the new file."""
     video, facts = download.video, download.facts
+    origin = video.model_dump(mode="json", exclude_defaults=True, exclude=_HAVE_COLUMNS)
     derived = {
         "url": without_credentials(video.url),
         "license": video.license,
         "address": video.address,
         "host": video.host,
-        "origin": video.model_dump(mode="json", exclude_defaults=True) | {"resolution": resolution},
+        "keywords": list(video.keywords or ()),
+        "origin": origin | {"resolution": resolution},
         "enlarged_to": facts.side if enlarged else None,
     }
     ref = await sql.value(
         """
         INSERT INTO videos (platform, video_id, title, url, creator, license, license_text,
                             view_count, duration_s, published_at, address, host, origin, path,
-                            size_bytes, content_hash, width, height, partial, notes, ai_opt_out)
+                            size_bytes, content_hash, width, height, partial, notes, ai_opt_out,
+                            description, keywords)
         VALUES (%(platform)s, %(video_id)s, %(title)s, %(url)s, %(creator)s, %(license)s,
                 %(license_text)s, %(view_count)s, %(duration_s)s, %(published_at)s, %(address)s,
                 %(host)s, %(origin)s, %(path)s, %(size_bytes)s, %(content_hash)s, %(width)s,
-                %(height)s, %(partial)s, %(notes)s, %(ai_opt_out)s)
+                %(height)s, %(partial)s, %(notes)s, %(ai_opt_out)s, %(description)s,
+                %(keywords)s::text[])
         ON CONFLICT (platform, video_id) DO UPDATE
            SET (origin, path, size_bytes, content_hash, width, height, partial, notes)
                = (excluded.origin, excluded.path, excluded.size_bytes, excluded.content_hash,
@@ -115,6 +120,19 @@ async def update_origin(sql: Sql, platform: str, video_id: str, **changes: Any) 
         platform=platform,
         video_id=video_id,
         changes=changes,
+    )
+
+
+async def describe(sql: Sql, ref: int, details: Details) -> None:
+    """For a video that was stored without its description."""
+    await sql.run(
+        """
+        UPDATE videos SET description = %(description)s, keywords = %(keywords)s::text[]
+         WHERE id = %(ref)s AND description IS NULL AND keywords = '{}'
+        """,
+        ref=ref,
+        description=details.description,
+        keywords=list(details.keywords or ()),
     )
 
 

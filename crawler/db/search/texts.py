@@ -1,4 +1,4 @@
-"""Finds videos by the words of their titles and descriptions."""
+"""Finds videos by the words of their titles, descriptions and keywords."""
 
 import re
 import unicodedata
@@ -32,7 +32,8 @@ async def fold_new(db: Database) -> None:
         async with db.transaction() as tx:
             rows = await tx.all(
                 """
-                SELECT v.id, v.title, v.description
+                SELECT v.id, v.title,
+                       concat_ws(' ', v.description, array_to_string(keywords, ' ')) AS description
                   FROM video_texts t JOIN videos v ON v.id = video_ref
                  WHERE t.title IS NULL ORDER BY video_ref LIMIT %(limit)s FOR UPDATE OF t
                 """,
@@ -49,7 +50,7 @@ async def fold_new(db: Database) -> None:
                 """,
                 ids=[row["id"] for row in rows],
                 titles=[folded(row["title"] or "") for row in rows],
-                descriptions=[folded(row["description"] or "") for row in rows],
+                descriptions=[folded(row["description"]) for row in rows],
             )
 
 

@@ -113,6 +113,8 @@ class _Fetch:
             return False
         async with crawl.fenced() as tx:
             await blocks.require_allowed(tx, self._name, video)
+            if (video.description or video.keywords) and not held.details.description:
+                await videos.describe(tx, held.ref, video)
             children = await self._record_held(tx, held.ref, is_new=False)
         await self._pass_on(children)
         return True

@@ -54,6 +54,8 @@ def details_of(info: Info) -> Details:
     published = None if info.get("direct") else info.get("timestamp") or info.get("upload_date")
     return Details(
         title=info.get("title"),
+        description=info.get("description"),
+        keywords=info.get("tags"),
         creator=info.get("uploader") or info.get("channel") or info.get("creator"),
         license_text=info.get("license"),
         spdx=info.get("spdx"),  # a platform's own addition

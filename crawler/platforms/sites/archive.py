@@ -189,8 +189,11 @@ def chosen(name: str, videos: dict[str, Candidate], item: Info) -> str:
 def described(record: Info) -> dict[str, Any]:
     # Rights may be HTML, with the licence only in a link's address.
     rights = text_of(record.get("licenseurl") or record.get("rights"))
+    subjects = record.get("subject")
     return {
         "title": text_of(record.get("title")),
+        "description": plain_text(text_of(record.get("description"))),
+        "keywords": subjects.split(";") if isinstance(subjects, str) else subjects,
         "creator": text_of(record.get("creator")),
         "license_text": plain_text(rights),
         "spdx": None if (spdx := spdx_id(rights)) == UNKNOWN else spdx,

@@ -28,7 +28,9 @@ _ABOUT_EACH_FILE = {
     "formatversion": 2,
     "prop": "imageinfo",
     "iiprop": "timestamp|user|size|mediatype|extmetadata",
-    "iiextmetadatafilter": "ObjectName|Artist|LicenseShortName|LicenseUrl",
+    "iiextmetadatafilter": (
+        "ObjectName|ImageDescription|Categories|Artist|LicenseShortName|LicenseUrl"
+    ),
 }
 _OPERATORS = re.compile(r'[:"~*?\\!|&()\[\]{}^/<>=+-]')
 
@@ -188,6 +190,8 @@ def _candidates(page: Any) -> list[Candidate]:
         video_id=str(page["pageid"]),
         url=f"https://commons.wikimedia.org/wiki/{quote(title.replace(' ', '_'), safe=':')}",
         title=stated("ObjectName") or title.removeprefix("File:").rpartition(".")[0],
+        description=stated("ImageDescription"),
+        keywords=(stated("Categories") or "").split("|"),
         creator=stated("Artist") or file.get("user"),
         license_text=stated("LicenseShortName"),
         spdx=None if linked == UNKNOWN else linked,

@@ -24,7 +24,7 @@ from crawler.platforms.shared.attachments import (
     with_structure_marked,
 )
 from crawler.platforms.shared.ordering import ordered
-from crawler.platforms.shared.parsing import candidates, dig, moment, seconds
+from crawler.platforms.shared.parsing import candidates, dig, moment, plain_text, seconds
 from crawler.platforms.shared.site_ids import LinkingPlatform, is_from_address, video_id_at
 from crawler.util.credentials import without_credentials
 from crawler.util.urls import authority_of, digest, file_name, url_id
@@ -116,7 +116,10 @@ def _videos_in(
     page_url = _link(entry, "alternate", base)
     title, guid = _plain_text(entry.get("title_detail")), entry.get("id")
     dates = (read_date(text, day_first=day_first) for text in _dates(entry))
+    listed = [tag.get("term") for tag in entry.get("tags", [])]
     shared = {
+        "description": plain_text(entry.get("summary")),
+        "keywords": [word.strip() for word in entry.get("media_keywords", "").split(",")] + listed,
         "creator": entry.get("author")
         or feed.get("author")
         or _plain_text(feed.get("title_detail")),
