@@ -91,7 +91,9 @@ class JobReader:
         }
         if parents := [row["job_id"] for row in rows if row["child_job_id"]]:
             for child in await self._video_jobs(await reports.children_of_all(self._sql, parents)):
-                by_id[child.parent_job_id].children.append(child)
+                parent = by_id[child.parent_job_id]
+                parent.children.append(child)
+                parent.failures += child.failures
         return list(by_id.values())
 
     def _video_job(self, row: Row, video: Row, attempts: list[Attempt]) -> Job:
