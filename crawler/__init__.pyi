@@ -7,10 +7,12 @@ from crawler.errors import InvalidInputError as InvalidInputError
 from crawler.errors import NotFoundError as NotFoundError
 from crawler.errors import PermanentError as PermanentError
 from crawler.errors import ServiceUnavailableError as ServiceUnavailableError
+from crawler.inputs.lists import read_list as read_list
 from crawler.media.keyframes.extract import extract_keyframes as extract_keyframes
 from crawler.models.catalog import CatalogVideo as CatalogVideo
 from crawler.models.catalog import Collection as Collection
 from crawler.models.catalog import CollectionList as CollectionList
+from crawler.models.catalog import Digest as Digest
 from crawler.models.catalog import Export as Export
 from crawler.models.catalog import Frame as Frame
 from crawler.models.catalog import FrameList as FrameList

@@ -93,6 +93,16 @@ def clip(clip_file):
 
 
 @pytest.fixture
+def load_dataset(tmp_path, monkeypatch):
+    for name in ("HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE"):
+        monkeypatch.setenv(name, "1")
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
+    import datasets
+
+    return lambda *a, **options: datasets.load_dataset(*a, cache_dir=tmp_path / "hf", **options)
+
+
+@pytest.fixture
 def copying_stack(stack):
     """A stack whose client keeps a copy of each of the user's files."""
     stack.client.close()

@@ -1,6 +1,7 @@
 """The file behind a video or a still, wherever it is kept. Everything here blocks."""
 
 import functools
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -39,6 +40,16 @@ def of_video(storage: Storage, video: Row) -> StoredFile:
     if not (video["path"] or video["user_path"]):
         raise NotFoundError("The file of this video was pruned; take it from the video's `url`.")
     raise NotFoundError("The file of this video is gone or has changed; crawl or submit it again.")
+
+
+def on_this_machine(storage: Storage, video: Row, scratch: Path, stop: threading.Event) -> Path:
+    if video["path"] and storage.videos.existing([video["path"]]):
+        return storage.videos.fetch(video["path"], scratch, stop)
+    if video["user_path"] and _own(Path(video["user_path"]), video["video_id"]):
+        return Path(video["user_path"])
+    if not (video["path"] or video["user_path"]):
+        raise NotFoundError("Its file was pruned; crawl it again with --audio, which fetches it.")
+    raise NotFoundError("Its file is gone or has changed; crawl or submit it again.")
 
 
 def _stored(store: Store, relative: str) -> StoredFile | None:

@@ -20,7 +20,7 @@ _PANELS: dict[str, list[Callable[..., object]]] = {
     "Get stills": [run.demo, run.run, enqueue.crawl, enqueue.extract, run.keyframes],
     "Follow jobs": [inspect.jobs, inspect.job, inspect.lineage, inspect.cancel, inspect.retry],
     "Find things": [catalog.search, enqueue.index, catalog.similar],
-    "Build datasets": [catalog.collections, catalog.export],
+    "Build datasets": [catalog.collections, catalog.export, run.digest],
     "Run workers": [operate.up, operate.serve, operate.scale, inspect.status, operate.worker],
     "Tidy up": [housekeeping.prune, housekeeping.forget, housekeeping.blocks],
     "Set up": [operate.doctor, operate.update, operate.migrate],

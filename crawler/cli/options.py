@@ -1,6 +1,8 @@
 """Options that several commands share, and the requests that they spell."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -30,9 +32,11 @@ JobId = Annotated[str, typer.Argument(metavar="ID", show_default=False)]
 Collection = Annotated[
     str | None, typer.Option(metavar="NAME", help="File the videos under a name.")
 ]
-_MOST_NOTES = 10
 Webhook = Annotated[
     str | None, typer.Option(metavar="URL", help="POST here when the work has finished.")
+]
+Subtitles = Annotated[
+    str | None, typer.Option(metavar="LANGUAGES", help="Keep speech: original, or such as en,de.")
 ]
 LOOPBACK = "127.0.0.1"
 Host = Annotated[
@@ -77,6 +81,10 @@ class StillOptions:
     format: Annotated[Literal["jpg", "png", "webp"] | None, _still("Default: jpg.")] = None
     quality: Annotated[int | None, _still("1 to 100, for jpg and webp.", metavar="N")] = None
     sheet: Annotated[bool, _still("Also draw a contact sheet with times.", "--sheet")] = False
+    ranges: Annotated[
+        list[str] | None,
+        _still("Only this part, as 1:05-1:20; repeatable.", "--range", metavar="A-B"),
+    ] = None
 
     def fields(self) -> dict[str, Any]:
         return _given(vars(self))
@@ -135,6 +143,8 @@ class CrawlOptions(IndexOptions, StillOptions):
     ] = None
     new_only: Annotated[bool, _choice("Pass over videos already held.", "--new-only")] = False
     resolution: Annotated[int | None, _choice("Default: 720.", metavar="LINES")] = None
+    audio: Annotated[bool, typer.Option("--audio", help="Keep the sound of the videos.")] = False
+    subtitles: Subtitles = None
     job_id: Annotated[
         str | None, typer.Option(metavar="ID", help="Name the job; repeating it is then safe.")
     ] = None
@@ -150,17 +160,37 @@ class CrawlOptions(IndexOptions, StillOptions):
     from_file: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Text, CSV, JSONL or xlsx; - for stdin.")
     ] = None
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose list that is, such as vggsound.")
+    ] = None
+    columns: Annotated[
+        str | None,
+        typer.Option(metavar="NAMES", help="Or its columns: youtube_id,start,end,label."),
+    ] = None
 
-    def fields(self) -> dict[str, Any]:
-        """The request: flags override the request file, and targets add to it."""
-        from crawler.inputs.request_file import read_request
+    def fields(self) -> Iterator[dict[str, Any]]:  # type: ignore[override]
+        """The requests, of which only a long list makes more than one."""
+        request = self._request()
+        if self.from_file:
+            from crawler.inputs.lists import read_list
+
+            layout: dict[str, Any] = {"dataset": self.dataset, "columns": self.columns}
+            requests = read_list(self.from_file, request, say=views.console.note, **layout)
+            return chain([next(requests)], requests)  # read before anything is started
+        if self.dataset or self.columns:
+            raise InvalidInputError("--dataset and --columns describe a list; add --from-file.")
+        return iter([request])
+
+    def _request(self) -> dict[str, Any]:
+        """Flags override the request file, and targets add to it."""
+        from crawler.inputs.request_file import extend, read_request
 
         if str(self.request) == str(self.from_file) == "-":
             raise InvalidInputError("Only one of --request and --from-file can read stdin.")
         flags = _given(vars(self))
         stills = {f.name: flags.pop(f.name) for f in fields(StillOptions) if f.name in flags}
-        for option in fields(IndexOptions):
-            flags.pop(option.name, None)
+        for name in ("from_file", "dataset", "columns", *(f.name for f in fields(IndexOptions))):
+            flags.pop(name, None)
         request = read_request(flags.pop("request")) if self.request else {}
         targets = flags.pop("targets", [])
         if flags.pop("crawl_only", False):
@@ -169,48 +199,19 @@ class CrawlOptions(IndexOptions, StillOptions):
             flags["split"] = False
         if self.platforms:
             flags["platforms"] = [name for names in self.platforms for name in names.split(",")]
-        _extend(request, "urls", [target for target in targets if looks_like_url(target)])
-        _extend(request, "queries", [target for target in targets if not looks_like_url(target)])
-        _extend(request, "keyframes", stills)
-        list_file = flags.pop("from_file", None)
-        request |= flags | IndexOptions.fields(self)
-        if list_file:
-            _add_list(request, list_file)
-        return request
+        extend(request, "urls", [target for target in targets if looks_like_url(target)])
+        extend(request, "queries", [target for target in targets if not looks_like_url(target)])
+        extend(request, "keyframes", stills)
+        return request | flags | IndexOptions.fields(self)
 
 
-def _add_list(request: dict[str, Any], path: Path) -> None:
-    from crawler.inputs.lists import read_targets
-    from crawler.models.plans import DEFAULT_PLATFORM
-
-    listed = read_targets(path)
-    for note in listed.notes[:_MOST_NOTES]:
-        views.console.note(note)
-    if len(listed.notes) > _MOST_NOTES:
-        views.console.note(f"… and {len(listed.notes) - _MOST_NOTES:,} more such notes.")
-    general = list(listed.queries.get(None, ()))
-    _extend(request, "urls", list(listed.urls))
-    _extend(request, "queries", general)
-    own = request.get("platform_queries") or {}
-    platforms = request.get("platforms") or [DEFAULT_PLATFORM]
-    queries = request.get("queries") or []
-    if not (isinstance(own, dict) and isinstance(platforms, list) and isinstance(queries, list)):
-        return  # for validation to report
-    searched = [str(name).strip().lower() for name in platforms]
-    for platform, more in listed.queries.items():
-        if platform is not None:
-            # A platform's own queries replace the general ones, which must not get lost.
-            shared = (general if platform in own else queries) if platform in searched else []
-            _extend(own, platform, [*shared, *more])
-            request["platform_queries"] = own
-
-
-def _extend(request: dict[str, Any], name: str, more: list[str] | dict[str, Any]) -> None:
-    present = request.get(name) or type(more)()
-    if more and isinstance(present, type(more)):  # anything else is for validation to report
-        request[name] = present | more if isinstance(present, dict) else [*present, *more]  # type: ignore[operator]
+def only_request(requests: Iterator[dict[str, Any]], purpose: str) -> dict[str, Any]:
+    first = next(requests)
+    if next(requests, None):
+        raise InvalidInputError(f"This list is too long for {purpose}; give its first 10,000 rows.")
+    return first
 
 
 Stills = Annotated[dict[str, Any], StillOptions]
 Indexing = Annotated[dict[str, Any], IndexOptions]
-Request = Annotated[dict[str, Any], CrawlOptions]
+Requests = Annotated[Iterator[dict[str, Any]], CrawlOptions]

@@ -6,8 +6,8 @@ What only one method needs and is slow to import is imported there, so that comm
 import asyncio
 import logging
 import os
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, closing, suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +28,7 @@ from crawler.jobs.reading import JobReader
 from crawler.models.catalog import (
     Collection,
     CollectionList,
+    Digest,
     Export,
     ExportFormat,
     Frame,
@@ -91,6 +92,19 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         await self.connections.wake(wake_ups)
         return submissions
 
+    async def submit_each(self, requests: Iterable[Mapping[str, Any]]) -> list[Submission]:
+        """Enqueue what `read_list` yields. Parts of a list that were cancelled go on."""
+        submissions: list[Submission] = []
+        for request in requests:
+            submissions.append(await self.submit(request))
+        for job in submissions if len(submissions) > 1 else ():
+            if not job.created and await retries.has_cancelled(await self._database(), job.job_id):
+                await self.connections.wake(
+                    await submitting.reopen(await self._database(), job.job_id, None)
+                )
+                job.status = "pending"
+        return submissions
+
     async def preview(self, request: JobRequest | Mapping[str, Any]) -> Preview:
         """Search now, from this process, and return what the crawl would fetch. No job is made."""
         from crawler.jobs.crawl.preview import preview
@@ -107,6 +121,7 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         job_id: str | None = None,
         video: str | None = None,
         keyframes: KeyframeOptions | Mapping[str, Any] | None = None,
+        subtitles: str | Sequence[str] | None = None,
         collection: str | None = None,
         webhook: str | None = None,
         index: bool | None = None,
@@ -117,6 +132,7 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         common: dict[str, Any] = {
             "job_type": "extract",
             "keyframes": keyframes,
+            "subtitles": subtitles,
             "collection": collection,
         }
         common |= {"webhook": webhook, "index": index, "match": match}
@@ -296,6 +312,8 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         *,
         format: ExportFormat = "imagefolder",  # noqa: A002 - named as in the command
         splits: str | None = None,
+        split_by: str | None = None,
+        clips: bool = False,
         keep_duplicates: bool = False,
         since_last: bool = False,
         on_progress: Callable[[int, int], None] | None = None,
@@ -304,14 +322,39 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         """Write the stills of a `collection` or `job_id` to a new folder, unless none is left.
 
         The filters are those of `frames`, but `keep_ai_opt_out` is off unless given. `splits` is
-        spelled like "80/10/10". `on_progress` is told the stills done, and their total.
+        spelled like "80/10/10". `split_by` names a list's column instead. `on_progress` is told
+        the stills done, and their total.
         """
+        from crawler.catalog.export.clips import Clipper
         from crawler.catalog.export.run import Exporter
 
-        store = self._storage.frames
         wanted = StillFilters.parse({"keep_ai_opt_out": False} | filters)
-        exporter = Exporter(store, wanted, format, splits, keep_duplicates, since_last, on_progress)
-        return await exporter.run(await self._database(), out)
+        options = splits, keep_duplicates, since_last, on_progress, split_by
+        with closing(Clipper(self._storage, self.settings.extract_timeout_s)) as clipper:
+            exporter = Exporter(
+                self._storage.frames, wanted, format, *options, clipper if clips else None
+            )
+            return await exporter.run(await self._database(), out)
+
+    async def digest(
+        self,
+        file: str | os.PathLike[str] | None = None,
+        *,
+        video: str | None = None,
+        out: str | os.PathLike[str],
+        frames: int = 16,
+        subtitles: str = "original",
+        max_side: int | None = None,
+    ) -> Digest:
+        """Write the stills and speech of a held video ("PLATFORM:ID"), or of a file."""
+        from crawler.catalog.digest import Digester
+
+        digester = Digester(frames, subtitles, max_side, self.settings.extract_timeout_s)
+        if file is not None and video is None:
+            return await digester.write(Path(file), out)
+        if video is not None and file is None:
+            return await digester.write((await self._database(), self._storage, video), out)
+        raise InvalidInputError("Say what to digest: either a file or a video.")
 
     async def prune(
         self,

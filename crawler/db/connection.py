@@ -83,7 +83,7 @@ class Transaction(Sql):
 
     async def all(self, statement: str, /, **values: Any) -> list[Row]:
         cursor = await self._connection.execute(statement, _adapted(values), binary=self.binary)
-        return await cursor.fetchall() if cursor.description else []
+        return [] if cursor.description is None else await cursor.fetchall()
 
     async def run_for_each(self, statement: str, rows: Iterable[Mapping[str, Any]]) -> None:
         await self._connection.cursor().executemany(statement, map(_adapted, rows))

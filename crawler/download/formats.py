@@ -1,4 +1,4 @@
-"""Chooses the one format of a video that is downloaded."""
+"""Chooses the format of a video that is downloaded, and that of its sound."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from crawler.storage.folders import VIDEO_SUFFIXES
 _PROTOCOLS = re.compile(
     r"https?|m3u8(_native)?|http_dash_segments(_generator)?|f4m|ism|bunnycdn|soopvod"
 )
+SOUND_EXTENSION = "m4a"  # whatever it holds, so that it cannot take the picture's name
 _UPSCALED = re.compile(r"-sr(-|$)")
 
 
@@ -32,6 +33,26 @@ def nearest_picture(resolution: int, offer: Info) -> Iterator[Info]:
         # yt-dlp takes it from the address, and then refuses to write a file such as video.php.
         is_named = f".{chosen['ext']}".lower() in VIDEO_SUFFIXES
         yield chosen if is_named else chosen | {"ext": "unknown_video"}
+
+
+def picture_and_sound(resolution: int, offer: Info) -> Iterator[Info]:
+    """The same picture, and after it a format for the sound if the picture may have none."""
+    for picture in nearest_picture(resolution, offer):
+        yield picture
+        usable = [each for each in offer["formats"] if _PROTOCOLS.fullmatch(each["protocol"])]
+        heard = [each for each in usable if each.get("acodec") != "none"]
+        alone = [each for each in heard if each.get("vcodec") == "none"]
+        if picture.get("acodec") == "none":
+            alone = alone or sorted(heard, key=side_of)[:1]
+        if alone and picture.get("acodec") in ("none", None):
+            best = max(reversed(alone), key=_fit_of_sound)
+            yield best | {"ext": SOUND_EXTENSION, "is_sound": True}
+
+
+def _fit_of_sound(offered: Info) -> tuple[float, bool]:
+    """The original language, then AAC, which plays wherever H.264 does."""
+    is_aac = str(offered.get("acodec")).startswith(("mp4a", "aac"))
+    return offered.get("language_preference") or -1, is_aac
 
 
 def side_of(offered: Info) -> int:

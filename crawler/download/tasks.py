@@ -14,11 +14,13 @@ from crawler.download.network import certificate_options
 from crawler.download.robots import Robots
 from crawler.download.scrub import scrub
 from crawler.download.session import WebSession
+from crawler.download.subtitles import fetch_track
 from crawler.download.transfer import Transfer, download_options
 from crawler.download.verify import verify_file
 from crawler.errors import FramecrawlError
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
+from crawler.models.speech import Offer
 from crawler.platforms import ytdlp_private
 from crawler.platforms.base import Platform
 from crawler.platforms.refusals import unavailable
@@ -119,7 +121,8 @@ def videos_at(
 
 def download(order: dict[str, Any], link: Link) -> dict[str, Any]:
     os.chdir(order["folder"])  # yt-dlp would read `%`, `$` and `~` in a path as templates
-    options = download_options(_settings(), order["resolution"])
+    options = download_options(_settings(), order["resolution"], audio=order["audio"])
+    options["writesubtitles"] = order["subtitles"]  # without it, some extractors list none
     platform, video = _registry().get(order["platform"]), Candidate(**order["video"])
     transfer = Transfer(
         _session(_registry().host_of(video, platform).name, link, order, **options),
@@ -127,6 +130,20 @@ def download(order: dict[str, Any], link: Link) -> dict[str, Any]:
         larger_than=order["larger_than"],
     )
     return transfer.run(platform, video).model_dump(mode="json")
+
+
+def subtitles(order: dict[str, Any], link: Link) -> dict[str, Any]:
+    from crawler.media.subtitles.tracks import embedded, read_tracks  # which most crawls never need
+
+    platform, video = _registry().get(order["platform"]), Candidate(**order["video"])
+    session = _session(_registry().host_of(video, platform).name, link, order, writesubtitles=True)
+    if order["offers"] is None:
+        offers = Transfer(session, approve=lambda _: None).offers(platform, video)
+    else:
+        offers = [Offer(**fields) for fields in order["offers"]]
+    offers += [*video.offers, *(embedded(Path(order["file"])) if order["file"] else ())]
+    fetch = functools.partial(fetch_track, session)
+    return read_tracks(offers, order["wanted"], fetch).model_dump()
 
 
 def verify(order: dict[str, Any], _link: Link) -> dict[str, Any]:
@@ -141,4 +158,6 @@ def _discreet(task: Task) -> Task:
     return run
 
 
-TASKS = {task.__name__: _discreet(task) for task in (identify, list_videos, download, verify)}
+TASKS = {
+    task.__name__: _discreet(task) for task in (identify, list_videos, download, subtitles, verify)
+}

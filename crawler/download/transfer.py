@@ -9,20 +9,24 @@ from typing import Any
 
 from yt_dlp.utils import disposition_filename, smuggle_url
 
-from crawler.download.formats import nearest_picture, side_of
+from crawler.download.formats import nearest_picture, picture_and_sound, side_of
 from crawler.download.hindrances import Hindrance, hindrance_in
 from crawler.download.manifests import Manifest, manifest_of, read_manifest
 from crawler.download.session import WebSession
+from crawler.download.subtitles import offers_in
 from crawler.download.verify import periods_cannot_be_joined, verify_file
 from crawler.errors import PermanentError, TransientError
+from crawler.media.sound import join_sound
 from crawler.models.candidates import (
     LARGER_WITHHELD,
     NOTHING_LARGER,
     Candidate,
     Details,
     Download,
+    FileFacts,
     first_id,
 )
+from crawler.models.speech import Offer
 from crawler.platforms.base import Info, Platform
 from crawler.platforms.shared.parsing import details_of
 from crawler.platforms.shared.site_ids import LinkingPlatform, id_of_player, is_plain_player
@@ -39,7 +43,7 @@ class _NotAFileError(Exception):
     """An address that looked like a video file led to a web page."""
 
 
-def download_options(settings: Settings, resolution: int) -> dict[str, Any]:
+def download_options(settings: Settings, resolution: int, *, audio: bool = False) -> dict[str, Any]:
     def stop_when_too_large(progress: dict[str, Any]) -> None:
         size = max(progress.get("downloaded_bytes") or 0, progress.get("total_bytes") or 0)
         if size > settings.max_download_mb * 1e6:
@@ -51,9 +55,10 @@ def download_options(settings: Settings, resolution: int) -> dict[str, Any]:
 
     return {
         "outtmpl": "video.%(ext)s",
-        "format": functools.partial(nearest_picture, resolution),
+        "format": functools.partial(picture_and_sound if audio else nearest_picture, resolution),
         "format_sort": ["vcodec:h264", "fps:30", "proto"],  # among those of one size
-        "resolution": resolution,  # not yt-dlp's, but read by `Transfer`
+        "resolution": resolution,  # these two are not yt-dlp's, but read by `Transfer`
+        "audio": audio,
         "hls_prefer_native": True,
         # Nothing says that a leftover holds the same content.
         "continuedl": False,
@@ -81,6 +86,19 @@ class Transfer:
         self._last_reply: Any = None
         self._expects_file = False
         self._may_look_inside = False
+        self._offers: list[Offer] = []
+
+    def offers(self, platform: Platform, video: Candidate) -> list[Offer]:
+        """Of a video that is not to be downloaded."""
+        if video.direct and not site_extractor_knows(video.download_url):
+            return []
+        if video.followed:
+            self._session.begin_following()
+        return offers_in(self._extracted(platform, video))
+
+    def _extracted(self, platform: Platform, video: Candidate) -> Info:
+        info = platform.extract(video.with_id(first_id(video.video_id)), self._session)
+        return self._one_of(info, video)
 
     def run(self, platform: Platform, video: Candidate) -> Download:
         session = self._session
@@ -99,8 +117,7 @@ class Transfer:
             except _NotAFileError:
                 self._expects_file = False
                 video = video.model_copy(update={"direct": False})
-        info = platform.extract(video.with_id(first_id(video.video_id)), session)
-        info = self._one_of(info, video)
+        info = self._extracted(platform, video)
         is_a_page = isinstance(platform, LinkingPlatform) and not info.get("direct")
         self._may_look_inside = is_a_page and is_plain_player(info)
         try:
@@ -132,6 +149,8 @@ class Transfer:
         session, stated = self._session, details_of(info)
         video = video.completed_by(stated)
         self._approve(video)
+        if session.ydl.params.get("writesubtitles"):
+            self._offers += offers_in(info)
 
         def refuse_live() -> None:
             self._approve(video.model_copy(update={"live": True}))  # the worker may rather skip it
@@ -148,7 +167,7 @@ class Transfer:
         if video.live:
             refuse_live()
         session.ydl.after_page = check_playlist
-        file = self._fetch(info)
+        file, *sounds = self._fetch(info)
         try:
             facts = verify_file(
                 file,
@@ -170,7 +189,11 @@ class Transfer:
                 f"Only {facts.side}p was offered. {hindrance.cause}. "
                 f"{hindrance.remedy}, then crawl it again for a larger picture."
             )
-        return Download(file=file, video=video, facts=facts, is_stopgap=bool(hindrance))
+        if session.ydl.params["audio"] and not facts.has_sound:
+            file = _with_sound(file, sounds, facts)
+        return Download(
+            file=file, video=video, facts=facts, offers=self._offers, is_stopgap=bool(hindrance)
+        )
 
     def _held_back_by(self, side: int) -> Hindrance | None:
         ydl = self._session.ydl
@@ -184,7 +207,9 @@ class Transfer:
             raise _NotAFileError
         self._last_reply = response
 
-    def _fetch(self, info: Info) -> Path:
+    def _fetch(self, info: Info) -> list[Path]:
+        """The picture, and then any file for its sound."""
+        info = {k: v for k, v in info.items() if k not in ("subtitles", "automatic_captions")}
         try:
             with self._session.classified():
                 result = self._session.ydl.process_ie_result(info, download=True)
@@ -197,9 +222,9 @@ class Transfer:
             raise
         # yt-dlp can return without an error and without a file.
         saved = [Path(entry.get("filepath", "")) for entry in result.get("requested_downloads", [])]
-        if not saved or not saved[0].is_file():
+        if not saved or not all(map(Path.is_file, saved)):
             raise TransientError("The download left no file.", error_type="site_error")
-        return saved[0].resolve()
+        return [file.resolve() for file in saved]
 
     def _note_manifest(self, urls: set[str], page: bytes) -> Manifest | None:
         if manifest := read_manifest(page):
@@ -207,7 +232,7 @@ class Transfer:
         return manifest
 
     def _note_format(self, chosen: Info, *, incomplete: object) -> None:
-        if not incomplete:
+        if not (incomplete or chosen.get("is_sound")):
             self._chosen = dict(chosen)
             if self._larger_than and side_of(chosen) <= self._larger_than:
                 kind = LARGER_WITHHELD if self._held_back_by(side_of(chosen)) else NOTHING_LARGER
@@ -218,7 +243,21 @@ class Transfer:
     def _note_length(self, progress: dict[str, Any]) -> None:
         self._session.ydl.is_receiving = True
         if progress["status"] == "downloading" and progress.get("total_bytes"):
-            self._had_length = True
+            self._had_length |= not progress["info_dict"].get("is_sound")
+
+
+def _with_sound(picture: Path, sounds: list[Path], facts: FileFacts) -> Path:
+    """The content's hash stays the picture's own, by which the video is known."""
+    if not sounds:
+        facts.notes.append("It has no sound.")
+        return picture
+    try:
+        joined = join_sound(picture, sounds[0])
+    except PermanentError as error:
+        facts.notes.append(f"It was kept without sound. {error}".replace(str(sounds[0]), "That"))
+        return picture
+    facts.has_sound, facts.size_bytes = True, joined.stat().st_size
+    return joined
 
 
 def _as_file(url: str) -> Info:

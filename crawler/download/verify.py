@@ -38,6 +38,7 @@ def verify_file(
         duration_s=duration_s,
         width=probe.width,
         height=probe.height,
+        has_sound=probe.has_sound,
         partial=is_partial,
         notes=notes,
     )

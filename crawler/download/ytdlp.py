@@ -10,6 +10,7 @@ from urllib.request import getproxies
 from crawler.models.candidates import Candidate, Details, Download, FileFacts
 from crawler.models.plans import Criteria
 from crawler.models.robots import RobotsTxt
+from crawler.models.speech import Offer, Subtitles
 from crawler.settings import Settings
 from crawler.util.processes.pool import Answers, ProcessPool
 
@@ -83,6 +84,8 @@ class Permit:
         resolution: int,
         take_turn: TakeTurn,
         approve: Callable[[Candidate], Awaitable[None]],
+        audio: bool = False,
+        subtitles: bool = False,
         larger_than: int = 0,
         robots: RobotsCache | None = None,
     ) -> Download:
@@ -95,6 +98,8 @@ class Permit:
             "video": video.model_dump(mode="json"),
             "folder": str(folder),
             "resolution": resolution,
+            "audio": audio,
+            "subtitles": subtitles,
             "larger_than": larger_than,
             "reads_robots": bool(robots),
         }
@@ -109,6 +114,32 @@ class Permit:
             warm_further=platform in ("web", "feed") and not video.direct,
         )
         return Download(**saved)
+
+    async def subtitles(
+        self,
+        platform: str,
+        video: Candidate,
+        wanted: list[str],
+        offers: list[Offer] | None,
+        file: Path | None,
+        *,
+        take_turn: TakeTurn,
+        robots: RobotsCache | None = None,
+    ) -> Subtitles:
+        """Without `offers`, the site is asked what it has. Tracks inside `file` count too."""
+        order = {
+            "platform": platform,
+            "video": video.model_dump(mode="json"),
+            "wanted": wanted,
+            "offers": None if offers is None else [offer.model_dump() for offer in offers],
+            "file": file and str(file),
+            "reads_robots": bool(robots),
+        }
+        answers = _on_politeness(take_turn, robots)
+        found = await self._pool.call(
+            "subtitles", order, answers=answers, timeout_s=self._timeout_s
+        )
+        return Subtitles(**found)
 
     async def verify(self, file: Path, video: Candidate) -> Download:
         """Check that a file is a whole video, and describe it as if it had been downloaded."""

@@ -1,19 +1,25 @@
 """A file that a user hands to a command, or pipes into it."""
 
+import io
 import json
 import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from crawler.errors import InvalidInputError
-from crawler.util.decoding import UndecodableError, decode
+from crawler.util.decoding import UndecodableError, decode_chunks
 from crawler.util.text import one_line, printable
 
 LARGEST_FILE_MB = 32
+LARGEST_FILE_BYTES = LARGEST_FILE_MB * 2**20
+TOO_LONG = f"this entry is over {LARGEST_FILE_MB} MB; give each row a line of its own"
 
+_CHUNK_BYTES = 2**20
 _CODE_FENCE = re.compile(r"(?m)^```\w* *$")  # around text that was copied from a chat
 
 _CONTENT = re.compile(r"\S")
@@ -26,58 +32,84 @@ _HINTS = {
 }
 
 
-@dataclass(frozen=True)
 class GivenFile:
-    name: str
-    suffix: str
-    data: bytes
+    """It is read once, from its start: as bytes, as text or as lines."""
+
+    def __init__(self, name: str, suffix: str, stream: BinaryIO) -> None:
+        self.name, self.suffix, self._stream = name, suffix, stream
+        self.head = self._read(_CHUNK_BYTES)
+
+    def data(self, remedy: str = "split it") -> bytes:
+        if len(data := self.head + self._read(LARGEST_FILE_BYTES)) > LARGEST_FILE_BYTES:
+            raise InvalidInputError(f"{self.name} is over {LARGEST_FILE_MB} MB; {remedy}.")
+        return data
 
     def text(self) -> str:
-        try:
-            return _CODE_FENCE.sub("", decode(self.data))
-        except UndecodableError as error:
-            raise self.problem(error.line, str(error)) from None
+        return "".join(self._lines([self.data()]))
+
+    def lines(self) -> Iterator[str]:
+        return self._lines(chain([self.head], iter(partial(self._read, _CHUNK_BYTES), b"")))
 
     def problem(self, line: int, cause: str) -> InvalidInputError:
         return InvalidInputError(f"{self.name}, line {line}: {cause}.")
 
+    def _lines(self, chunks: Iterable[bytes]) -> Iterator[str]:
+        rest, count = "", 0
+        try:
+            for text in decode_chunks(chunks):
+                whole, end, rest = (rest + text).rpartition("\n")
+                count += whole.count("\n") + len(end)
+                if len(rest) > LARGEST_FILE_BYTES:
+                    raise self.problem(count + 1, TOO_LONG)
+                yield from io.StringIO(_CODE_FENCE.sub("", whole + end))
+        except UndecodableError as error:
+            raise self.problem(error.line, str(error)) from None
+        yield from io.StringIO(_CODE_FENCE.sub("", rest))
 
-def read_given(path: Path) -> GivenFile:
-    """Read `path` whole, or standard input for `-`."""
-    is_piped = str(path) == "-"
-    name = "Standard input" if is_piped else printable(str(path))
-    limit = LARGEST_FILE_MB * 2**20
+    def _read(self, size: int) -> bytes:
+        try:
+            return self._stream.read(size)
+        except OSError as error:
+            raise _unreadable(self.name, error) from None
+
+
+@contextmanager
+def open_given(path: Path) -> Iterator[GivenFile]:
+    """`-` is standard input."""
+    if str(path) == "-":
+        yield GivenFile("Standard input", "", sys.stdin.buffer if sys.stdin else io.BytesIO())
+        return
+    name = printable(str(path))
     try:
-        if is_piped:
-            data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
-        else:
-            with path.open("rb") as file:
-                data = file.read(limit + 1)
+        stream = path.open("rb")
     except OSError as error:
-        raise InvalidInputError(f"Cannot read {name}: {error.strerror}.") from None
-    if len(data) > limit:
-        raise InvalidInputError(f"{name} is over {LARGEST_FILE_MB} MB; split it.")
-    return GivenFile(name, path.suffix.lower(), data)
+        raise _unreadable(name, error) from None
+    with stream:
+        yield GivenFile(name, path.suffix.lower(), stream)
+
+
+def _unreadable(name: str, error: OSError) -> InvalidInputError:
+    return InvalidInputError(f"Cannot read {name}: {error.strerror}.")
 
 
 class _RepeatedKeyError(Exception):
     pass
 
 
-def json_values(file: GivenFile, text: str) -> Iterator[tuple[int, Any]]:
+def json_values(file: GivenFile, text: str, first_line: int = 1) -> Iterator[tuple[int, Any]]:
     """Each top-level value with its first line. Keys come trimmed, in small letters.
 
     People type these files, so a mistake is named by its line, and a repeated key is one.
     """
     decoder = json.JSONDecoder(object_pairs_hook=_tidy_object)
-    line, start, end = 1, 0, 0
+    line, start, end = first_line, 0, 0
     while found := _CONTENT.search(text, end):
         line += text.count("\n", start, found.start())
         start = found.start()
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise file.problem(error.lineno, _explained(error)) from None
+            raise file.problem(first_line - 1 + error.lineno, _explained(error)) from None
         except _RepeatedKeyError as error:
             key = str(error)
             places = [*re.finditer(rf'(?i)"\s*{re.escape(key)}\s*"\s*:', text[start:])][:2]

@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from crawler.errors import InvalidInputError
-from crawler.inputs.given import json_values, read_given
+from crawler.inputs.given import json_values, open_given
 from crawler.models.keyframes import KeyframeOptions
-from crawler.models.requests import ExtractSource, JobRequest
+from crawler.models.requests import ExtractSource, JobRequest, UrlRow
 
 _FIELDS = {
     name.replace("_", ""): name
-    for model in (JobRequest, KeyframeOptions, ExtractSource)
+    for model in (JobRequest, KeyframeOptions, ExtractSource, UrlRow)
     for name in model.model_fields
 }
 _CHOICES = ("job_type", "order", "format")
 
 
 def read_request(path: Path) -> dict[str, Any]:
-    file = read_given(path)
-    values = list(islice(json_values(file, file.text()), 2))
+    with open_given(path) as file:
+        values = list(islice(json_values(file, file.text()), 2))
     if not values or not isinstance(values[0][1], dict):
         raise InvalidInputError(
             f'{file.name} should hold one object, like {{"queries": ["…"]}}; '
@@ -33,7 +33,11 @@ def read_request(path: Path) -> dict[str, Any]:
         if isinstance(request.get(name), dict):
             request[name] = _respelled(request[name], file.name)
     if isinstance(urls := request.get("urls"), list):
-        request["urls"] = [url for url in urls if not isinstance(url, str) or url.strip()]
+        request["urls"] = [
+            _respelled(url, file.name) if isinstance(url, dict) else url
+            for url in urls
+            if not isinstance(url, str) or url.strip()
+        ]
     return request
 
 
@@ -47,3 +51,9 @@ def _respelled(fields: dict[str, Any], file_name: str) -> dict[str, Any]:
         is_choice = name in _CHOICES and isinstance(value, str)
         tidy[name] = value.strip().lower() if is_choice else value
     return tidy
+
+
+def extend(request: dict[str, Any], name: str, more: list[Any] | dict[str, Any]) -> None:
+    present = request.get(name) or type(more)()
+    if more and isinstance(present, type(more)):  # anything else is for validation to report
+        request[name] = present | more if isinstance(present, dict) else [*present, *more]  # type: ignore[operator]

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from crawler.models.keyframes import Extraction, KeyframeOptions
+from crawler.models.speech import Subtitles
 from crawler.util.processes.pool import ProcessPool
 
 
 class Extractor:
     def __init__(self, *, timeout_s: float) -> None:
-        self.pool = ProcessPool("crawler.media.keyframes.tasks")
+        self.pool = ProcessPool("crawler.media.tasks")
         self._timeout_s = timeout_s
 
     async def extract(
@@ -27,6 +28,11 @@ class Extractor:
             "prints_file": prints_file and str(prints_file),
         }
         return Extraction(**await self.pool.call("extract", order, timeout_s=self._timeout_s))
+
+    async def subtitles(self, file: Path, own_path: str | None, wanted: list[str]) -> Subtitles:
+        """Read the tracks in `file`, and the sidecars of the user's own copy."""
+        order = {"file": str(file), "own_path": own_path, "wanted": wanted}
+        return Subtitles(**await self.pool.call("subtitles", order, timeout_s=self._timeout_s))
 
     async def recognizes(
         self, file: Path, stills: list[tuple[float, str]], duration_s: float

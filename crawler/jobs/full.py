@@ -6,6 +6,7 @@ from crawler.db.crawls import items
 from crawler.db.queue.leases import MAX_TRIES
 from crawler.errors import NotNowError, PermanentError, TransientError
 from crawler.jobs.context import CrawlContext, JobContext
+from crawler.jobs.crawl.delivery import plan_for
 from crawler.jobs.crawl.job import conclude, run_crawl
 from crawler.jobs.extract.job import extract_video
 from crawler.jobs.index.job import index_stills
@@ -55,7 +56,9 @@ async def full_job(job: JobContext) -> None:
 
 
 async def _extract_item(crawl: CrawlContext, item_id: int, video_ref: int) -> None:
-    plan, extraction_id = crawl.plan.for_each_video, None
+    if (plan := await plan_for(crawl.db, crawl, video_ref)) is None:
+        return
+    extraction_id = None
 
     async def extract() -> None:
         nonlocal extraction_id
@@ -78,4 +81,5 @@ async def _extract_item(crawl: CrawlContext, item_id: int, video_ref: int) -> No
     except (PermanentError, TransientError) as cause:
         error = cause
     async with crawl.fenced() as tx:
-        await items.mark_extracted(tx, item_id, extraction_id, error)
+        if plan == await plan_for(tx, crawl, video_ref):  # or more of its rows have turned up
+            await items.mark_extracted(tx, item_id, extraction_id, error)

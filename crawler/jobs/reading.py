@@ -40,7 +40,7 @@ class JobReader:
         self._videos: dict[int, Row] = {}
 
     async def read(self, job_id: str) -> Job:
-        member = await jobs.get(self._sql, job_id)
+        self._job_id, member = job_id, await jobs.get(self._sql, job_id)
         job = await self._tree(job_id)
         job.webhooks = await webhooks_of(self._sql, job_id)
         found = await self._page(
@@ -134,7 +134,8 @@ class JobReader:
         ids = {row["extraction_id"] for row in owners} - {None, *self._frames}
         if after := {id_: self._after.get(f"keyframes{id_}", 0) for id_ in ids}:
             store = self._storage.frames.address("")  # once: there may be a million of them
-            for frame in await reports.frames(self._sql, after, limit=self._limit):
+            for frame in await reports.frames(self._sql, self._job_id, after, limit=self._limit):
+                frame["extra"] = frame["extra"] or {}
                 frame["path"] = f"{store}/{frame['path']}"
                 self._frames[frame["extraction_id"]].append(frame)
 

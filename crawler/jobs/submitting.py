@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,9 +10,9 @@ from typing import Any
 
 from crawler.catalog import own_files
 from crawler.catalog.search.pictures import with_stored_picture
-from crawler.db.catalog import collections, videos
+from crawler.db.catalog import collections, list_rows, videos
 from crawler.db.connection import Database, Row, Sql
-from crawler.db.crawls import items
+from crawler.db.crawls import items, sources
 from crawler.db.queue import jobs, retries, webhooks
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ConflictError, InvalidInputError, NotFoundError
@@ -75,7 +76,7 @@ async def submit(
         return [await _replay(db, earlier, request)], []
     if request.source:
         stills = still_plan(request, index_setting=settings.index_stills)
-        own = VideoPlan(**stills, collection=request.collection)
+        own = VideoPlan(**stills, collection=request.collection, subtitles=request.subtitles)
         if not request.source.path:
             return await _submit_extract(db, request, request.source, own)
         path = Path(request.source.path)
@@ -154,12 +155,16 @@ async def _add_children(
         if not (video_refs := await items.video_refs(tx, parent_id)):
             when = "yet; wait for it" if parent["status"] in UNFINISHED else "to extract"
             raise InvalidInputError(f"Job '{printable(parent_id)}' has no videos {when}.")
-        await collections.add(tx, plan.collection, video_refs, plan.keyframes)
-        wake_ups = await jobs.insert_children(
-            tx, parent_id, request.job_type, video_refs, plan, named_by=request
-        )
+        groups = await _by_plan(tx, parent_id, video_refs, plan)
+        wake_ups: list[WakeUp] = []
+        for own, refs in groups:
+            await collections.add(tx, plan.collection, refs, own.keyframes, is_listed=own != plan)
+            wake_ups += await jobs.insert_children(
+                tx, parent_id, request.job_type, refs, own, named_by=None if wake_ups else request
+            )
+        await list_rows.file_under(tx, plan.collection, parent_id, video_refs)
         new = {wake_up.job_id for wake_up in wake_ups}
-        children = await jobs.children_with_plan(tx, parent_id, request.job_type, plan)
+        children = await _children_of(tx, parent_id, request.job_type, groups)
         if request.job_id and all(child["job_id"] != request.job_id for child in children):
             raise ConflictError(
                 f"Job '{printable(parent_id)}' already has an extract job with these options for "
@@ -172,7 +177,7 @@ async def _add_children(
             wake_ups += await follow_up(tx, older, plan)
         if request.webhook:
             await webhooks.expect(tx, parent_id, request.webhook)
-        children = await jobs.children_with_plan(tx, parent_id, request.job_type, plan)
+        children = await _children_of(tx, parent_id, request.job_type, groups)
     if parent["status"] in UNFINISHED:
         _log.warning(
             "The crawl has not finished; this covers the %s that it has so far.",
@@ -180,6 +185,32 @@ async def _add_children(
         )
     children.sort(key=lambda child: child["job_id"] != request.job_id)
     return [Submission(created=child["job_id"] in new, **child) for child in children], wake_ups
+
+
+async def _by_plan(
+    sql: Sql, crawl_id: str, video_refs: list[int], plan: VideoPlan
+) -> list[tuple[VideoPlan, list[int]]]:
+    """The videos of a list keep their ranges, unless the request has its own."""
+    if plan.keyframes.ranges or not await sources.have_rows(sql, crawl_id):
+        return [(plan, video_refs)]
+    listed, groups = await list_rows.spans(sql, crawl_id, video_refs), defaultdict(list)
+    for ref in filter(listed.__contains__, video_refs):
+        groups[tuple(list_rows.ranges_for(listed[ref], []))].append(ref)
+    if not groups:
+        raise InvalidInputError(
+            f"Every row of job '{printable(crawl_id)}' is past its video's end."
+        )
+    return [(plan.within(list(ranges)), refs) for ranges, refs in groups.items()]
+
+
+async def _children_of(
+    sql: Sql, parent_id: str, kind: str, groups: list[tuple[VideoPlan, list[int]]]
+) -> list[Row]:
+    return [
+        child
+        for plan, refs in groups
+        for child in await jobs.children_with_plan(sql, parent_id, kind, plan, refs)
+    ]
 
 
 async def reopen(db: Database, job_id: str, error_type: str | None) -> list[WakeUp]:

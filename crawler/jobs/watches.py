@@ -10,7 +10,7 @@ from crawler.db.search import matches
 from crawler.db.views import reports
 from crawler.errors import ConflictError, InvalidInputError
 from crawler.models.plans import WatchScope, crawl_label, plan_crawl, resolved_cap, stored_type
-from crawler.models.requests import JobRequest, parse_request, stored_request
+from crawler.models.requests import JobRequest, UrlRow, parse_request, stored_request
 from crawler.models.results import JobOverview, Submission, Watch
 from crawler.settings import Settings
 from crawler.storage.layout import Storage
@@ -129,9 +129,15 @@ async def read(sql: Sql, storage: Storage, name: str | None = None) -> list[Watc
     return [_watch(row, jobs.get(row["last_job_id"])) for row in rows]
 
 
+def _shown(entry: str | UrlRow) -> str | UrlRow:
+    if isinstance(entry, str):
+        return without_credentials(entry)
+    return entry.model_copy(update={"url": without_credentials(entry.url)})
+
+
 def _watch(row: Row, last_job: JobOverview | None) -> Watch:
     request = stored_request(row.pop("request"))
-    request = request.model_copy(update={"urls": [*map(without_credentials, request.urls)]})
+    request = request.model_copy(update={"urls": [*map(_shown, request.urls)]})
     return Watch(
         **row,
         label=crawl_label(plan_crawl(request, cap_setting=None, now=row["created_at"])),

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from crawler.models.licenses import spdx_id
 from crawler.models.requests import Url
+from crawler.models.speech import Offer
 from crawler.util.credentials import unsigned
 from crawler.util.text import one_line
 from crawler.util.urls import authority_of
@@ -98,6 +99,7 @@ class Candidate(Details):
     date_is_rough: bool = Field(default=False, description="No later than `published_at`")
     listed_on: str | None = Field(default=None, description="The host of its feed")
     guid: str | None = Field(default=None, description="Hashed with its feed's address")
+    offers: tuple[Offer, ...] = Field(default=(), description="Subtitles that its feed names")
     entry_keys: tuple[str, ...] = Field(
         default=(), description="Hashes of a feed's or page's entry, whose address may be reused"
     )
@@ -141,6 +143,7 @@ class FileFacts(BaseModel):
     duration_s: float | None
     width: int
     height: int
+    has_sound: bool = False
     partial: bool = False
     notes: list[str] = []
 
@@ -153,4 +156,5 @@ class Download(BaseModel):
     file: Path
     video: Candidate
     facts: FileFacts
+    offers: list[Offer] | None = Field(default=None, description="Its subtitles, if asked about")
     is_stopgap: bool = Field(default=False, description="Larger formats may have been withheld")

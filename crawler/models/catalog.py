@@ -87,6 +87,30 @@ class MatchList(BaseModel):
     matches: list[Match]
 
 
+class DigestStill(BaseModel):
+    time_s: float
+    path: str
+    width: int
+    height: int
+    speech: str | None = Field(description="All that is said nearer to it than to another still")
+
+
+class DigestLine(BaseModel):
+    start_s: float
+    end_s: float
+    text: str
+
+
+class Digest(BaseModel):
+    title: str
+    url: ShownUrl | None = None
+    duration_s: float
+    stills: list[DigestStill]
+    speech: list[DigestLine]
+    notes: list[str] = []
+    out: str | None = None
+
+
 class Export(BaseModel):
     out: str | None = Field(default=None, description="Null when there was nothing to write")
     format: ExportFormat
@@ -97,6 +121,10 @@ class Export(BaseModel):
         default={}, description="Stills, by the first reason that applied"
     )
     missing: list[str] = Field(default=[], description="The first 100 stills whose files are gone")
+    clips: int = 0
+    without_clips: list[str] = Field(
+        default=[], description="The first 100 videos whose clips could not be cut, and why"
+    )
     license_conflicts: int = Field(
         default=0, description="Stills written whose copies state another licence"
     )

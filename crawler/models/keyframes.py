@@ -1,12 +1,37 @@
 """What the extractor is asked for, and what it returns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    FailFast,
+    Field,
+    ValidationError,
+    WithJsonSchema,
+)
 
 from crawler.errors import InvalidInputError
 from crawler.util.text import first_problem
+from crawler.util.times import WHOLE, Range, read_range
+
+MOST_RANGES = 10_000
+
+# A plain array in the schema, since many OpenAPI tools cannot read pydantic's form of a tuple.
+_Range = Annotated[
+    Range,
+    BeforeValidator(read_range),
+    WithJsonSchema({"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}),
+]
+
+
+def in_order(ranges: Iterable[Range]) -> list[Range]:
+    """One spelling for the same ranges, which is none for the whole video."""
+    distinct = sorted(set(ranges))
+    return [] if distinct == [WHOLE] else distinct
 
 
 class KeyframeOptions(BaseModel):
@@ -27,6 +52,9 @@ class KeyframeOptions(BaseModel):
     format: Literal["jpg", "png", "webp"] = "jpg"
     quality: int = Field(default=92, ge=1, le=100, description="For jpg and webp")
     sheet: bool = Field(default=False, description="Also draw a contact sheet")
+    ranges: Annotated[
+        list[_Range], Field(max_length=MOST_RANGES), FailFast(), AfterValidator(in_order)
+    ] = Field(default=[], description="Only these parts get stills: start and end, in seconds")
 
     @property
     def recipe(self) -> dict[str, Any]:
@@ -52,7 +80,6 @@ def parse_keyframe_options(fields: Mapping[str, Any]) -> KeyframeOptions:
         raise InvalidInputError(f"Invalid option {name}: {complaint}.") from None
 
 
-# A plain array in the schema, since many OpenAPI tools cannot read pydantic's form of a tuple.
 _Box = Annotated[
     tuple[int, int, int, int],
     WithJsonSchema({"type": "array", "items": {"type": "integer"}, "minItems": 4, "maxItems": 4}),

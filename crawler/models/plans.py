@@ -1,7 +1,9 @@
 """What a job will do: its request with every default resolved, fixed at submission."""
 
+from collections import defaultdict
 from datetime import datetime, timedelta
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 from pydantic import (
     BaseModel,
@@ -12,9 +14,12 @@ from pydantic import (
 )
 
 from crawler.models.keyframes import LenientKeyframeOptions
-from crawler.models.requests import Choice, JobRequest, MatchRequest
+from crawler.models.requests import Choice, JobRequest, MatchRequest, UrlRow
+from crawler.models.rows import ListRow
 from crawler.util.credentials import without_credentials_in
 from crawler.util.text import one_line
+from crawler.util.times import Range
+from crawler.util.urls import digest
 
 DEFAULT_CAP = 10
 DEFAULT_PLATFORM = "youtube"
@@ -41,8 +46,7 @@ class Target(BaseModel):
 
     text: str
     platform: str | None = Field(default=None, description="Of a query")
-    ranges: list[tuple[float, float]] = Field(default=[], description="In seconds; none is all")
-    extra: dict[str, str] = Field(default={}, description="The other columns of its row in a list")
+    rows: list[ListRow] = Field(default=[], description="Those of a list that name it")
 
     @model_validator(mode="before")
     @classmethod
@@ -52,7 +56,7 @@ class Target(BaseModel):
     @model_serializer(mode="wrap")
     def _as_bare_url(self, in_full: SerializerFunctionWrapHandler) -> Any:
         """A plan may hold 100,000 of them."""
-        return in_full(self) if self.platform or self.ranges or self.extra else self.text
+        return in_full(self) if self.platform or self.rows else self.text
 
 
 class StillPlan(BaseModel):
@@ -65,11 +69,19 @@ class StillPlan(BaseModel):
     @property
     def recipe(self) -> dict[str, Any]:
         """What tells two children of one kind apart."""
-        return self.keyframes.recipe
+        recipe = self.keyframes.recipe
+        if self.keyframes.ranges:  # an index holds only so much
+            recipe["ranges"] = digest(self.keyframes.ranges)
+        return recipe
+
+    def within(self, ranges: list[Range]) -> Self:
+        keyframes = self.keyframes.model_copy(update={"ranges": ranges})
+        return self.model_copy(update={"keyframes": keyframes})
 
 
 class CrawlPlan(StillPlan):
     queries: dict[str, list[str]]
+    query_extra: dict[str, dict[str, str]] = {}
     urls: list[Target]
     criteria: Criteria
     collection: str | None = None
@@ -77,8 +89,16 @@ class CrawlPlan(StillPlan):
 
     @property
     def targets(self) -> list[Target]:
-        searches = self.queries.items()
-        return [Target(text=q, platform=name) for name, qs in searches for q in qs] + self.urls
+        rows = {query: [ListRow(extra=extra)] for query, extra in self.query_extra.items()}
+        return [
+            Target(text=query, platform=platform, rows=rows.get(query, []))
+            for platform, queries in self.queries.items()
+            for query in queries
+        ] + self.urls
+
+    @cached_property
+    def has_rows(self) -> bool:
+        return bool(self.query_extra) or any(target.rows for target in self.urls)
 
     @property
     def for_each_video(self) -> "VideoPlan":
@@ -98,13 +118,16 @@ class VideoPlan(StillPlan):
     """Of any job that is about one video."""
 
     file: UserFile | None = None
+    subtitles: list[str] = []
     collection: str | None = None
     extraction_id: int | None = Field(default=None, description="The stills that it follows")
 
     @property
     def recipe(self) -> dict[str, Any]:
         looks_out = self.match if self.extraction_id else None
-        return super().recipe | ({"match": looks_out.model_dump()} if looks_out else {})
+        recipe = super().recipe | ({"match": looks_out.model_dump()} if looks_out else {})
+        is_extraction = self.extraction_id is None
+        return recipe | ({"subtitles": self.subtitles} if is_extraction and self.subtitles else {})
 
 
 def still_plan(request: JobRequest, *, index_setting: bool) -> dict[str, Any]:
@@ -128,6 +151,19 @@ def crawl_label(plan: CrawlPlan) -> str:
     return one_line(without_credentials_in(first), 120) + more
 
 
+def _targets_of(urls: list[str | UrlRow]) -> list[Target]:
+    """One for each URL, however many rows name it."""
+    rows: defaultdict[str, list[ListRow]] = defaultdict(list)
+    for entry in urls:
+        if not isinstance(entry, str):
+            rows[entry.url].append(entry)
+    for entry in urls:
+        if isinstance(entry, str) and entry in rows:
+            rows[entry].append(ListRow())
+    texts = dict.fromkeys(entry if isinstance(entry, str) else entry.url for entry in urls)
+    return [Target(text=text, rows=rows.get(text, [])) for text in texts]
+
+
 def plan_crawl(
     request: JobRequest, *, cap_setting: int | None, now: datetime, index_setting: bool = False
 ) -> CrawlPlan:
@@ -140,7 +176,8 @@ def plan_crawl(
     )
     return CrawlPlan(
         queries={platform: phrases for platform, phrases in queries.items() if phrases},
-        urls=[Target(text=url) for url in request.urls],
+        query_extra=request.query_extra,
+        urls=_targets_of(request.urls),
         criteria=criteria,
         collection=request.collection,
         **still_plan(request, index_setting=index_setting),

@@ -17,14 +17,19 @@ from pydantic import (
     PlainValidator,
     ValidationError,
     ValidationInfo,
+    ValidatorFunctionWrapHandler,
     WithJsonSchema,
+    WrapValidator,
     model_validator,
 )
 
 from crawler.errors import InvalidInputError
 from crawler.models.keyframes import KeyframeOptions, LenientKeyframeOptions
 from crawler.models.licenses import checked_license
+from crawler.models.rows import Extra, ListRow
+from crawler.models.speech import Languages
 from crawler.util.text import first_problem, one_line
+from crawler.util.times import WHOLE
 from crawler.util.urls import clean_url
 
 LONGEST_PHRASE = 500
@@ -87,6 +92,27 @@ class _Fields(BaseModel):
         if isinstance(fields, Mapping):
             return {name: value for name, value in _few_fields(fields).items() if value is not None}
         return fields
+
+
+class UrlRow(ListRow):
+    """A URL with a range, or with columns of its own."""
+
+    url: Url
+
+
+def _url_or_row(value: Any, _: ValidatorFunctionWrapHandler) -> str | UrlRow:
+    """A union would report what is wrong with a row as its not being text."""
+    if isinstance(value, str):
+        return clean_url(value)
+    if not isinstance(value, Mapping | UrlRow):
+        raise ValueError('should be a URL, or an object with a "url"')
+    row = UrlRow.model_validate(_few_fields(value))
+    return row if row.extra or row.span != WHOLE else row.url
+
+
+def _distinct_urls(entries: list[str | UrlRow]) -> list[str | UrlRow]:
+    """Rows may repeat, which costs nothing."""
+    return list({e if isinstance(e, str) else n: e for n, e in enumerate(entries)}.values())
 
 
 class ExtractSource(_Fields):
@@ -152,7 +178,7 @@ def _one_list_for_both(value: Any) -> Any:
 
 
 class Choice(_Fields):
-    """Which videos a crawl takes, and at what size."""
+    """Which videos a crawl takes, and what it fetches of each."""
 
     order: Order = "relevance"
     min_duration_s: Annotated[float, Number, Field(ge=0)] | None = None
@@ -161,6 +187,8 @@ class Choice(_Fields):
     exclude: Annotated[Exclusions, BeforeValidator(_one_list_for_both)] = Exclusions()
     new_only: bool = False
     resolution: Annotated[int, Field(ge=144, le=4320)] = 720
+    audio: bool = Field(default=False, description="Keep the sound in the stored file")
+    subtitles: Languages = Field(default=[], description="`original`, or language codes")
 
     @model_validator(mode="after")
     def _bounds_in_order(self) -> Self:
@@ -186,8 +214,14 @@ class JobRequest(Choice):
         BeforeValidator(_at_most(MOST_PLATFORMS)),
     ] = {}
     urls: Annotated[
-        list[Url], Field(max_length=MOST_URLS), FailFast(), AfterValidator(_distinct)
+        list[Annotated[str | UrlRow, WrapValidator(_url_or_row)]],
+        Field(max_length=MOST_URLS),
+        FailFast(),
+        AfterValidator(_distinct_urls),
     ] = []
+    query_extra: Annotated[
+        dict[Phrase, Extra], BeforeValidator(_at_most(MOST_PHRASES * MOST_PLATFORMS))
+    ] = Field(default={}, description="For each query, columns to go with its stills")
     job_type: Literal["full", "crawl", "extract"] = "full"
     split: bool = True
     source: ExtractSource | None = None
@@ -212,6 +246,8 @@ class JobRequest(Choice):
                 raise ValueError("an extract job needs a source: a file, a video or a job")
             if crawls:
                 raise ValueError("an extract job takes a source, not queries or urls")
+            if self.audio:
+                raise ValueError("only a crawl fetches sound; crawl the video again with audio")
         elif self.source is not None:
             raise ValueError('a source needs "job_type": "extract"')
         elif not crawls:
@@ -261,4 +297,8 @@ def _unknown_fields(fields: Mapping[str, Any]) -> list[str]:
         if isinstance(inner := fields.get(parent), Mapping):
             names = islice(inner, MOST_FIELDS)
             unknown += [f"{parent}.{name}" for name in names if name not in model.model_fields]
+    if isinstance(urls := fields.get("urls"), list):
+        rows = (row for row in urls[:MOST_URLS] if isinstance(row, Mapping))
+        used = {str(name) for row in rows for name in islice(row, MOST_FIELDS)}
+        unknown += [f"urls[].{name}" for name in sorted(used - UrlRow.model_fields.keys())]
     return unknown

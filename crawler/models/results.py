@@ -40,6 +40,8 @@ class Summary(BaseModel):
 
 class StoredStill(Still):
     frame_id: str = Field(description="The same wherever this video gets these options")
+    speech: str | None = Field(default=None, description="The words around it, within its shot")
+    extra: dict[str, str] = Field(default={}, description="The other columns of its row in a list")
 
 
 class VideoFacts(BaseModel):
@@ -48,6 +50,7 @@ class VideoFacts(BaseModel):
     title: str | None
     description: ShownText | None = None
     keywords: list[str] = []
+    subtitles: list[str] = Field(default=[], description="Languages held; `speech` is in the first")
     url: ShownUrl | None
     duration_s: float | None
     published_at: datetime | None

@@ -8,6 +8,7 @@ import functools
 import re
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urljoin
 
 from yt_dlp import YoutubeDL
 from yt_dlp.extractor import gen_extractor_classes, generic
@@ -90,6 +91,18 @@ def peertube_extractor(origin: str) -> Any:
     """yt-dlp assumes https on the default port; the video's own address knows better."""
     extractor = PeerTubeIE()
     extractor._API_BASE = origin.replace("%", "%%") + "%.0s/api/v1/videos/%s/%s"
+
+    def captions(host: str, video_id: str) -> dict[str, list[dict[str, Any]]]:
+        """yt-dlp also loses captions that are kept elsewhere, and which of them are automatic."""
+        listed = extractor._call_api(host, video_id, "captions", fatal=False)
+        return {
+            f"{'ai-' * bool(track.get('automaticallyGenerated'))}{dig(track, 'language', 'id')}": [
+                {"url": urljoin(origin, track.get("captionPath") or track.get("fileUrl") or "")}
+            ]
+            for track in traverse_obj(listed, ("data", ..., {dict}))
+        }
+
+    extractor._get_subtitles = captions
     return extractor
 
 

@@ -1,6 +1,7 @@
 """Folders that users name. Nothing slow is imported, since `keyframes` starts from here."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -44,6 +45,13 @@ def expand_folders(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     """Replace each folder by the videos in and beneath it."""
     files: list[Path] = []
     for path in (Path(os.path.expanduser(path)) for path in paths):  # noqa: PTH111 - never raises
+        if re.match(r"(?i)https?:/|www\.[\w.-]+/|youtu\.be/", str(path)) and not os.path.lexists(
+            path
+        ):
+            raise InvalidInputError(
+                "This command takes files, not URLs; for a URL, use `framecrawl run URL` or "
+                "`framecrawl digest URL`."
+            )
         if not os.path.isdir(path):  # noqa: PTH112 - never raises
             files.append(path)
         elif videos := sorted(filter(Path.is_file, _video_names(path))):

@@ -24,16 +24,6 @@ MARKS = ("license_conflict", "other_licenses")
 
 
 @pytest.fixture
-def load_dataset(tmp_path, monkeypatch):
-    for name in ("HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE"):
-        monkeypatch.setenv(name, "1")
-    monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
-    import datasets
-
-    return lambda *a, **options: datasets.load_dataset(*a, cache_dir=tmp_path / "hf", **options)
-
-
-@pytest.fixture
 def export(stack, tmp_path):
     """The test side has no creator or URL, and a title that looks like a date."""
     stock = Stock(stack)

@@ -10,6 +10,7 @@ import psycopg
 import pytest
 
 from crawler import Settings
+from crawler.jobs.kinds import KINDS
 from crawler.local.services import open_services
 from crawler.local.services.server_process import Relay
 from crawler.util.logs import files as log_files
@@ -71,7 +72,7 @@ def test_the_embedded_database_moves_on_to_a_new_log(tmp_path):
 @pytest.mark.slow
 def test_the_workers_of_up_move_on_to_a_new_log(stack, site, clip):
     stack.spawn("framecrawl", "up", "--port", 0, "--extract-workers", 1)
-    eventually(lambda: len(stack.client.status().workers) == 3)
+    eventually(lambda: len(stack.client.status().workers) == len(KINDS))
     with (stack.data_dir / "logs" / "crawl.jsonl").open("a") as log:
         log.write(json.dumps({"padding": "x" * log_files.MAX_BYTES}) + "\n")
     job = stack.finish(urls=[site.video("/a.mp4", clip)])

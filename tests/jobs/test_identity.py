@@ -252,10 +252,10 @@ def test_a_larger_format_is_fetched_once(stack, site, tmp_path, first_job):
     small = stack.finish(urls=[url], resolution=144, job_type=first_job, collection="c")
     assert (small.videos[0].width, small.videos[0].height) == (256, 144)
 
-    for resolution in (240, 1080, 1080, 2160, 144):
+    for resolution in (200, 1080, 1080, 2160, 144):
         job = stack.finish(urls=[url], resolution=resolution, collection="c")
         assert job.videos[0].video_id == small.videos[0].video_id
-        expected = 144 if resolution == 240 else 360
+        expected = 144 if resolution == 200 else 360
         assert {still.height for still in job.children[0].keyframes} == {expected}
         assert job.videos[0].height == expected
     assert (len(site.hits("144.ts")), len(site.hits("360.ts"))) == (1, 1)

@@ -98,7 +98,7 @@ def test_a_frame_decoded_again_is_the_same_frame(encode, false_entry):
     clip, sampler = encode(shot(1, 110, pan=2)), Sampler()
     with open_video(clip) as video:
         pictures = list(enumerate(FrameDecoder(video, sparse=True).frames()))
-    second_pass = SecondPass(clip, every_s=None, threads=1)
+    second_pass = SecondPass(clip, KeyframeOptions(), threads=1)
 
     for index, picture in [*pictures[5:8], *pictures[-9::4]]:
         candidate = CandidateFrame.of(index, picture, sampler.sample(picture))
@@ -124,7 +124,7 @@ def test_damage_lasts_until_the_next_keyframe(tmp_path):
 
 
 def test_a_video_is_refused_once_it_runs_past_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(container, "MAX_DURATION_S", 1)
+    monkeypatch.setattr(container, "END_S", 1)
     # A raw stream claims no duration.
     clip = write_clip(tmp_path / "clip.h264", shot(1, 50))
 

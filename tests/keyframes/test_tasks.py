@@ -3,7 +3,7 @@ import sys
 
 LATE_IMPORTS = """
 import sys
-from crawler.media.keyframes import tasks
+from crawler.media import tasks
 tasks.warm_up()
 loaded = set(sys.modules)
 tasks.extract({"file": sys.argv[1], "out_dir": sys.argv[2], "options": {}, "validate": True}, None)

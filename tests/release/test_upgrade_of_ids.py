@@ -60,7 +60,7 @@ def test_the_migration_takes_out_the_same_signatures_as_the_product(old):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("query", ["Expires={0}&Signature=S{0}", "token=T{0}"])
+@pytest.mark.parametrize("query", ["Expires={0}&Signature=S{0}", "token=TOKEN{0}"])
 def test_a_signed_video_keeps_its_id_and_a_forgotten_one_stays_out(old, site, clip, query):
     kept, forgotten = site.video("/kept.mp4", clip), site.video("/forgotten.mp4", clip)
     video_id = hold(old, "feed", f"{kept}?{query.format(1)}", clip, "Kept")
@@ -75,7 +75,7 @@ def test_a_signed_video_keeps_its_id_and_a_forgotten_one_stays_out(old, site, cl
         job = old.crawl(urls=[site.feed("/feed.xml", *entries)])
         assert [(video.video_id, video.new) for video in job.videos] == [(video_id, False)]
     assert site.hits(".mp4") == []
-    assert "T1" not in job.model_dump_json()
+    assert "TOKEN1" not in job.model_dump_json()
 
 
 @pytest.mark.slow

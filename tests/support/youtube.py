@@ -86,8 +86,9 @@ def notice(words):
 def serve_youtube(internet, clip, videos, *, page_size=20, gate=None):
     """Serve the videos as every search, playlist and hashtag, and as the channel `@channel`.
 
-    Each is a dict with `id` and `title`, and optionally `age`, `date`, `views`, `refusal` and
-    `tile` (more fields of its entry in a listing).
+    Each is a dict with `id` and `title`, and optionally `age`, `date`, `views`, `refusal`,
+    `tile` (more fields of its entry in a listing), `clip`, `sound` (a file of its own) and
+    `captions` (by `en`, or `a.en` for an automatic track).
     """
     by_id = {video["id"]: video for video in videos}
 
@@ -114,6 +115,35 @@ def serve_youtube(internet, clip, videos, *, page_size=20, gate=None):
     def browse(request):
         return further(request) if "continuation" in request.json() else Reply("", 404)
 
+    def sound_of(video):
+        if "sound" in video:
+            url = internet.video(f"media.googlevideo.com/{video['id']}.m4a", video["sound"])
+            yield {"itag": 140, "url": url, "mimeType": 'audio/mp4; codecs="mp4a.40.2"'}
+
+    def captions_of(video):
+        tracks = [
+            {
+                "baseUrl": f"https://{SITE}/api/timedtext?v={video['id']}&track={name}",
+                "name": {"simpleText": name},
+                "vssId": name if "." in name else f".{name}",
+                "languageCode": name.removeprefix("a."),
+                "isTranslatable": True,
+                **({"kind": "asr"} if "." in name else {}),
+            }
+            for name in video.get("captions", ())
+        ]
+        languages = [
+            {"languageCode": code, "languageName": {"simpleText": code}}
+            for code in ("de", "en", "fr")
+        ]
+        return {"captionTracks": tracks, "translationLanguages": languages}
+
+    def timed_text(request):
+        if "tlang" in request.query:
+            return Reply("", 429)
+        track = by_id[request.query["v"]]["captions"][request.query["track"]]
+        return track if isinstance(track, Reply) else Reply(track)
+
     def player(request):
         video = by_id[request.json()["videoId"]]
         details = {"videoId": video["id"], "title": video["title"], "lengthSeconds": "2"}
@@ -122,7 +152,9 @@ def serve_youtube(internet, clip, videos, *, page_size=20, gate=None):
             return as_json({"playabilityStatus": status, "videoDetails": details})
         stream = {
             "itag": 136,
-            "url": internet.video(f"media.googlevideo.com/{video['id']}.mp4", clip, gate=gate),
+            "url": internet.video(
+                f"media.googlevideo.com/{video['id']}.mp4", video.get("clip", clip), gate=gate
+            ),
             "mimeType": 'video/mp4; codecs="avc1.4d401f"',
             "width": 160,
             "height": 96,
@@ -133,13 +165,15 @@ def serve_youtube(internet, clip, videos, *, page_size=20, gate=None):
                 "playabilityStatus": {"status": "OK"},
                 "videoDetails": details | {"author": "Test channel", "viewCount": "7"},
                 "microformat": {"playerMicroformatRenderer": dates},
-                "streamingData": {"adaptiveFormats": [stream]},
+                "streamingData": {"adaptiveFormats": [stream, *sound_of(video)]},
+                "captions": {"playerCaptionsTracklistRenderer": captions_of(video)},
             }
         )
 
     internet.route(f"{SITE}/youtubei/v1/search", search)
     internet.route(f"{SITE}/youtubei/v1/browse", browse)
     internet.route(f"{SITE}/youtubei/v1/player", player)
+    internet.route(f"{SITE}/api/timedtext", timed_text)
     internet.route(f"{SITE}/results", _page({}))
     internet.route(f"{SITE}/watch", _page({"contents": {"twoColumnWatchNextResults": {}}}))
     for path in ("/playlist", "/hashtag/espresso"):

@@ -14,7 +14,7 @@ from openpyxl.styles import Font
 
 from crawler.cli.options import CrawlOptions
 from crawler.errors import InvalidInputError
-from crawler.inputs.lists import read_targets
+from crawler.inputs.lists import read_list
 from crawler.models.requests import parse_request
 
 A, B = "https://youtu.be/abcdefghijk", "https://example.org/b.mp4"
@@ -34,8 +34,15 @@ def save(tmp_path_factory):
 
 
 def request_from(path, **options):
-    fields = CrawlOptions(from_file=path, **options).fields()
-    return parse_request(fields).model_dump(exclude_defaults=True)
+    """Its targets; test_dataset_lists.py has the other columns."""
+    (fields,) = CrawlOptions(from_file=path, **options).fields()
+    request = parse_request(fields).model_dump(exclude_defaults=True, exclude={"query_extra"})
+    urls = [url if isinstance(url, str) else url["url"] for url in request.get("urls", [])]
+    return request | ({"urls": urls} if urls else {})
+
+
+def read_targets(path, notes=None):
+    return next(read_list(path, say=(notes if notes is not None else []).append))
 
 
 def workbook(*sheets, edit=lambda sheet: None):
@@ -242,7 +249,7 @@ PIECES = ["url", "query", "platform", "youtube", "cats", A, "sep=", "# ", *',;\t
 )
 def test_any_file_is_read_or_refused_clearly(save, content, name):
     try:
-        targets = read_targets(save(content, name))
+        targets = read_targets(save(content, name), notes := [])
     except InvalidInputError:
         return
-    assert targets.urls or targets.queries or "holds no URLs" in targets.notes[-1]
+    assert targets or any("holds no URLs" in note or "more such" in note for note in notes)

@@ -1,12 +1,15 @@
 """The row that every format holds for each still."""
 
 import hashlib
+import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from crawler.db.connection import Row
 from crawler.platforms.moments import moment_url
+from crawler.util.credentials import without_credentials_in
 
 Record = dict[str, Any]
 
@@ -32,12 +35,19 @@ COLUMNS = {
     "shot": Column(int, "f.shot"),
     "shot_start_s": Column(float, "f.start_s"),
     "shot_end_s": Column(float, "f.end_s"),
+    "speech": Column(str, "speech_at(v.id, v.subtitles[1], f.time_s, f.start_s, f.end_s)"),
     "sharpness": Column(float, "f.sharpness"),
     "brightness": Column(float, "f.brightness"),
     "text_card": Column(float, "f.text_card"),
     "platform": Column(str, "v.platform"),
     "video_id": Column(str, "v.video_id"),
     "title": Column(str, "v.title"),
+    "description": Column(
+        str,
+        "v.description",
+        lambda row: row["description"] and without_credentials_in(row["description"]),
+    ),
+    "keywords": Column(list, "v.keywords"),
     "creator": Column(str, "v.creator"),
     "license": Column(str, "v.license"),
     "ai_opt_out": Column(bool, "v.ai_opt_out"),
@@ -52,12 +62,34 @@ COLUMNS = {
     "license_conflict": Column(bool, make=lambda row: bool(row["other_licenses"])),
     "other_licenses": Column(list, "claims.other_licenses"),
 }
+CLIP_COLUMNS = {"clip": Column(str), "clip_start_s": Column(float), "clip_end_s": Column(float)}
+_OF_SOME_FORMATS = ("image", "video")
+_NAMES_FILES = re.compile(r"(^|_)file_names?$")  # `datasets` would open them as images
+
+Columns = dict[str, Column]
 
 
 def sources() -> dict[str, str]:
     return {name: column.source for name, column in COLUMNS.items() if column.source}
 
 
-def record_of(still: Row, image: bytes, split: str | None) -> Record:
+def columns_with(extra_names: list[str], *, clips: bool) -> Columns:
+    """A list's columns keep their names, unless those are taken."""
+    columns = COLUMNS | (CLIP_COLUMNS if clips else {})
+    taken = {*COLUMNS, *CLIP_COLUMNS, *_OF_SOME_FORMATS}
+    for key in extra_names:
+        name = f"extra_{key}" if key in taken else key
+        name += "_" * bool(_NAMES_FILES.search(name))
+        while name in columns or (name != key and name in extra_names):
+            name = f"extra_{name}"
+        columns[name] = Column(str, make=partial(_extra, key))
+    return columns
+
+
+def _extra(key: str, row: Row) -> str:
+    return str(row["extra"].get(key, ""))
+
+
+def record_of(columns: Columns, still: Row, image: bytes, split: str | None) -> Record:
     row = still | {"image": image, "split": split}
-    return {name: make(row) if make else row[name] for name, (_, _, make) in COLUMNS.items()}
+    return {name: make(row) if make else row[name] for name, (_, _, make) in columns.items()}

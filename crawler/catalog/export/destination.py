@@ -27,7 +27,7 @@ class Destination:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        self._require_empty()
+        self.require_empty()
         self.staging.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(self.staging, os.O_RDONLY | os.O_NOFOLLOW)
         try:
@@ -50,7 +50,7 @@ class Destination:
                 flush_to_disk(path)
 
     def publish(self) -> None:
-        self._require_empty()
+        self.require_empty()
         if self._in_place:
             for entry in sorted(self.staging.iterdir(), key=lambda e: e.name == SUMMARY_FILE):
                 entry.rename(self.out / entry.name)
@@ -58,12 +58,12 @@ class Destination:
             self.staging.rename(self.out)
         flush_to_disk(self.out if self._in_place else self.out.parent)
 
-    def _require_empty(self) -> None:
+    def require_empty(self) -> None:
         if self.out.exists() and (
             not self.out.is_dir() or any(entry != self.staging for entry in self.out.iterdir())
         ):
             raise InvalidInputError(
-                f"{self.out} exists and is not an empty folder; export to a new one."
+                f"{self.out} exists and is not an empty folder; name a new one."
             )
 
     def _lock(self, descriptor: int) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from crawler.catalog.export.columns import COLUMNS, Record
+from crawler.catalog.export.columns import Columns, Record
 
 _GROUP_ROWS = 2000
 _GROUP_BYTES = 8 * 10**6
@@ -18,25 +18,30 @@ _TYPES = {
     float: pa.float64(),
     list: pa.list_(pa.string()),
 }
-_IMAGE = pa.field("image", pa.struct([("bytes", pa.binary()), ("path", pa.string())]))
-# With this mark, `datasets` decodes the images.
-_MARK = {"huggingface": json.dumps({"info": {"features": {"image": {"_type": "Image"}}}})}
+_FILE = pa.struct([("bytes", pa.binary()), ("path", pa.string())])
 
 
 class ParquetWriter:
-    def __init__(self, path: Path, *, with_images: bool = False) -> None:
-        schema = pa.schema((name, _TYPES[column.kind]) for name, column in COLUMNS.items())
-        self._schema = schema.append(_IMAGE).with_metadata(_MARK) if with_images else schema
+    def __init__(self, path: Path, columns: Columns, *, with_images: bool = False) -> None:
+        fields = [(name, _TYPES[column.kind]) for name, column in columns.items()]
+        files = ["image", *["video"] * ("clip" in columns)] if with_images else []
+        # With this mark, `datasets` decodes them.
+        features = {name: {"_type": name.title()} for name in files}
+        mark = {"huggingface": json.dumps({"info": {"features": features}})} if files else None
+        self._schema = pa.schema(fields + [(name, _FILE) for name in files], mark)
         self._with_images = with_images
         self._file = path.open("wb")  # pyarrow would refuse a path that is not UTF-8
         self._writer = pq.ParquetWriter(self._file, self._schema)
         self._group: list[Record] = []
         self._group_bytes = 0
 
-    def add(self, record: Record, image: bytes) -> None:
+    def add(self, record: Record, image: bytes, clip: Path | None) -> None:
         if self._with_images:
             record = record | {"image": {"bytes": image, "path": record["file_name"]}}
             self._group_bytes += len(image)
+            if clip:
+                record["video"] = {"bytes": clip.read_bytes(), "path": record["clip"]}
+                self._group_bytes += clip.stat().st_size
         self._group.append(record)
         if len(self._group) >= _GROUP_ROWS or self._group_bytes >= _GROUP_BYTES:
             self._write_group()

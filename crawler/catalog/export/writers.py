@@ -4,13 +4,14 @@ import csv
 import io
 import json
 import re
+import shutil
 import tarfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
-from crawler.catalog.export.columns import COLUMNS, Record
+from crawler.catalog.export.columns import Columns, Record
 from crawler.errors import missing_extra
 from crawler.models.catalog import ExportFormat
 
@@ -24,7 +25,7 @@ _NEEDS_APOSTROPHE = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|['\t\r\n]")
 
 
 class Writer(Protocol):
-    def add(self, record: Record, image: bytes) -> None: ...
+    def add(self, record: Record, image: bytes, clip: Path | None) -> None: ...
 
     def close(self) -> None: ...
 
@@ -37,9 +38,9 @@ def require_packages(kind: ExportFormat) -> None:
             raise missing_extra("parquet", f"The {kind} format") from None
 
 
-def open_writer(kind: ExportFormat, folder: Path) -> Writer:
+def open_writer(kind: ExportFormat, folder: Path, columns: Columns) -> Writer:
     if kind == "csv":
-        return _WithFiles(folder, _Csv(folder / "frames.csv"))
+        return _WithFiles(folder, _Csv(folder / "frames.csv", columns))
     if kind == "jsonl":
         return _WithFiles(folder, _JsonLines(folder / "frames.jsonl"))
     if kind == "webdataset":
@@ -48,28 +49,34 @@ def open_writer(kind: ExportFormat, folder: Path) -> Writer:
     from crawler.catalog.export.parquet import ParquetWriter  # pyarrow is optional
 
     if kind == "parquet":
-        table = partial(ParquetWriter, with_images=True)
+        table = partial(ParquetWriter, columns=columns, with_images=True)
         return _WithFiles(folder, _PerSplit(lambda s: _Sharded(folder, s, ".parquet", table)))
 
     def image_folder(split: str | None) -> Writer:
         (own := folder / (split or "")).mkdir(exist_ok=True)
         # From JSON or CSV the loader guesses types in each split, and fails when they differ.
-        return _WithFiles(own, ParquetWriter(own / "metadata.parquet"))
+        return _WithFiles(own, ParquetWriter(own / "metadata.parquet", columns))
 
     return _PerSplit(image_folder)
 
 
 class _WithFiles:
-    """Puts each image in a file beside the table."""
+    """Puts each image and clip in a file beside the table."""
 
     def __init__(self, folder: Path, table: Writer) -> None:
         self._folder, self._table = folder, table
         (folder / "images").mkdir()
 
-    def add(self, record: Record, image: bytes) -> None:
+    def add(self, record: Record, image: bytes, clip: Path | None) -> None:
         name = f"images/{record['file_name']}"
         (self._folder / name).write_bytes(image)
-        self._table.add(record | {"file_name": name}, image)
+        record = record | {"file_name": name}
+        if clip:
+            record["clip"] = f"clips/{clip.name}"
+            if not (copy := self._folder / record["clip"]).exists():
+                copy.parent.mkdir(exist_ok=True)
+                shutil.copyfile(clip, copy)
+        self._table.add(record, image, clip)
 
     def close(self) -> None:
         self._table.close()
@@ -82,10 +89,10 @@ class _PerSplit:
         self._open_side = open_side
         self._sides: dict[str | None, Writer] = {}
 
-    def add(self, record: Record, image: bytes) -> None:
+    def add(self, record: Record, image: bytes, clip: Path | None) -> None:
         if (split := record["split"]) not in self._sides:
             self._sides[split] = self._open_side(split)
-        self._sides[split].add(record, image)
+        self._sides[split].add(record, image, clip)
 
     def close(self) -> None:
         for side in self._sides.values():
@@ -101,14 +108,14 @@ class _Sharded:
         self._number = self._stills = self._bytes = 0
         self._shard = self._open(0)
 
-    def add(self, record: Record, image: bytes) -> None:
+    def add(self, record: Record, image: bytes, clip: Path | None) -> None:
         if self._stills >= SHARD_FRAMES or self._bytes >= SHARD_BYTES:
             self._shard.close()
             self._number, self._stills, self._bytes = self._number + 1, 0, 0
             self._shard = self._open(self._number)
-        self._shard.add(record, image)
+        self._shard.add(record, image, clip)
         self._stills += 1
-        self._bytes += len(image)
+        self._bytes += len(image) + (clip.stat().st_size if clip else 0)
 
     def close(self) -> None:
         self._shard.close()
@@ -121,12 +128,18 @@ class _Tar:
     def __init__(self, path: Path) -> None:
         self._archive = tarfile.TarFile(path, "w")
 
-    def add(self, record: Record, image: bytes) -> None:
+    def add(self, record: Record, image: bytes, clip: Path | None) -> None:
+        record = record | ({"clip": f"{record['frame_id']}.mp4"} if clip else {})
         members = {record["file_name"]: image, f"{record['frame_id']}.json": _json(record).encode()}
         for name, content in members.items():
             member = tarfile.TarInfo(name)
             member.size = len(content)
             self._archive.addfile(member, io.BytesIO(content))
+        if clip:
+            member = tarfile.TarInfo(record["clip"])
+            member.size = clip.stat().st_size
+            with clip.open("rb") as file:
+                self._archive.addfile(member, file)
 
     def close(self) -> None:
         self._archive.close()
@@ -136,7 +149,7 @@ class _JsonLines:
     def __init__(self, path: Path) -> None:
         self._file = path.open("w", encoding="utf-8")
 
-    def add(self, record: Record, image: bytes) -> None:
+    def add(self, record: Record, image: bytes, clip: Path | None) -> None:
         self._file.write(_json(record) + "\n")
 
     def close(self) -> None:
@@ -144,12 +157,12 @@ class _JsonLines:
 
 
 class _Csv:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, columns: Columns) -> None:
         self._file = path.open("w", encoding="utf-8-sig", newline="")  # Excel needs the BOM
         self._rows = csv.writer(self._file)
-        self._rows.writerow(COLUMNS)
+        self._rows.writerow(map(csv_cell, columns))
 
-    def add(self, record: Record, image: bytes) -> None:
+    def add(self, record: Record, image: bytes, clip: Path | None) -> None:
         self._rows.writerow(map(csv_cell, record.values()))
 
     def close(self) -> None:

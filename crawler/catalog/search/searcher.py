@@ -18,7 +18,7 @@ from crawler.catalog.search.query import SearchQuery
 from crawler.db.catalog import collections
 from crawler.db.connection import Database, Row
 from crawler.db.paging import parse_cursor
-from crawler.db.search import pictures, texts, vectors
+from crawler.db.search import pictures, speech, texts, vectors
 from crawler.db.views import catalog
 from crawler.errors import InvalidInputError, NotFoundError
 from crawler.models.search import SearchResult
@@ -44,6 +44,7 @@ _TITLE_SCORES = {
     texts.Fit.DESCRIPTION: 0.095,
     texts.Fit.PART_OF_TITLE: 0.09,
 }
+_SPEECH_SCORES = {True: 0.11, False: LEAST_CONFIDENT_COSINE}  # by whether it is the very phrase
 # Verifying goes on for as long as each round locates something.
 _ROUNDS = (16, 8, 8, 8, 8)
 _VERIFIED_PER_VIDEO = 8
@@ -85,6 +86,15 @@ class Searcher:
         self, db: Database, query: SearchQuery, count: int
     ) -> tuple[list[Row], int]:
         found, not_indexed = [], 0
+        if "speech" in query.within:
+            cues = await speech.matching(db, query.q, query, limit=count, per_video=query.per_video)
+            places = [(cue["extraction_id"], cue["still_position"]) for cue in cues]
+            for row in await catalog.stills_at(db, places, query):
+                cue = cues[row["place"]]
+                row |= {"time_s": max(cue["start_s"], row["shot_start_s"]), "matched": "speech"}
+                if cue["text"] not in (row["speech"] or ""):  # far off, or in another language
+                    row["speech"] = cue["text"]
+                found.append(row | {"score": _SPEECH_SCORES[cue["is_exact"]]})
         if "titles" in query.within:
             await texts.fold_new(db)
             videos = await texts.matching(db, query.q, query, limit=count)

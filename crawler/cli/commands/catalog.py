@@ -123,6 +123,12 @@ async def export(
         str | None,
         typer.Option(metavar="SHARES", help="80/20 for train and test; 80/10/10 with validation."),
     ] = None,
+    split_by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Or take the sides from a list's column.")
+    ] = None,
+    clips: Annotated[
+        bool, typer.Option("--clips", help="Add a clip of each range, or else of each shot.")
+    ] = False,
     keep_duplicates: Annotated[
         bool, _filter("Keep every copy of a picture.", "--keep-duplicates")
     ] = False,
@@ -141,6 +147,8 @@ async def export(
             out,
             format=kind,
             splits=splits,
+            split_by=split_by,
+            clips=clips,
             keep_duplicates=keep_duplicates,
             since_last=since_last,
             on_progress=on_progress,
@@ -149,4 +157,4 @@ async def export(
     views.console.result(result, as_json, views.export.outcome(result, job))
     if not (result.out or result.left_out):
         await flows.waiting.warn_if_unattended(client, as_json)
-    return 3 if result.missing else 0
+    return 3 if result.missing or result.without_clips else 0

@@ -12,18 +12,20 @@ from crawler.cli.options import (
     DryRun,
     Indexing,
     Json,
-    Request,
+    Requests,
     Stills,
+    Subtitles,
     Wait,
     Webhook,
     Whole,
+    only_request,
 )
 from crawler.errors import InvalidInputError
 
 
 async def crawl(
     client: Client,
-    request: Request,
+    requests: Requests,
     wait: Wait = False,
     dry_run: DryRun = False,
     whole: Whole = False,
@@ -34,12 +36,15 @@ async def crawl(
     Example: framecrawl crawl "espresso machine" -p youtube -p peertube -n 5 --days 30
     """
     if dry_run:
-        return await flows.waiting.dry_run(client, request, as_json)
-    submission = await client.submit(request)
+        return await flows.waiting.dry_run(client, only_request(requests, "a dry run"), as_json)
+    submissions = await client.submit_each(requests)
     if wait:
-        (job_id,) = flows.waiting.announce([submission])
-        return await flows.waiting.see_through(client, job_id, whole=whole, as_json=as_json)
-    views.console.result(submission, as_json, views.jobs.submitted([submission]))
+        job_ids = flows.waiting.announce(submissions)
+        code = await flows.waiting.follow_or_detach(client, job_ids)
+        await flows.waiting.show_outcome(client, job_ids, whole=whole, as_json=as_json)
+        return code
+    shown = submissions if len(submissions) > 1 else submissions[0]
+    views.console.result(shown, as_json, views.jobs.submitted(submissions))
     await flows.waiting.warn_if_unattended(client, as_json)
     return 0
 
@@ -56,6 +61,7 @@ async def extract(
     video: Annotated[
         str | None, typer.Option(metavar="PLATFORM:ID", help="One video that is held.")
     ] = None,
+    subtitles: Subtitles = None,
     collection: Collection = None,
     webhook: Webhook = None,
     wait: Wait = False,
@@ -71,6 +77,7 @@ async def extract(
         job_id=job,
         video=video,
         keyframes=stills,
+        subtitles=subtitles,
         collection=collection,
         webhook=webhook,
         **indexing,

@@ -1,7 +1,8 @@
 """Commands that go from a request or a file to stills, with nothing running beforehand."""
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,16 +15,18 @@ from crawler.cli.options import (
     Host,
     Json,
     Port,
-    Request,
+    Requests,
     Stills,
     Whole,
+    only_request,
 )
 from crawler.errors import InvalidInputError
+from crawler.util.urls import looks_like_url
 
 
 async def run(
     client: Client,
-    request: Request,
+    requests: Requests,
     extract_workers: ExtractWorkers = None,
     dry_run: DryRun = False,
     whole: Whole = False,
@@ -36,11 +39,39 @@ async def run(
     Example: framecrawl run "espresso machine" -n 5 --days 30
     """
     if dry_run:
-        return await flows.waiting.dry_run(client, request, as_json)
-    job_ids, code = await flows.one_shot.run_to_the_end(client, request, extract_workers)
-    finished = [await client.job(job_id, whole=whole) for job_id in job_ids]
-    views.console.result(finished[0], as_json, views.jobs.outcome(finished))
+        return await flows.waiting.dry_run(client, only_request(requests, "a dry run"), as_json)
+    job_ids, code = await flows.one_shot.run_to_the_end(client, requests, extract_workers)
+    await flows.waiting.show_outcome(client, job_ids, whole=whole, as_json=as_json)
     return code
+
+
+async def digest(
+    client: Client,
+    target: Annotated[str, typer.Argument(metavar="TARGET", help="A video file, or one URL.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    frames: Annotated[int, typer.Option(min=1, max=200, metavar="N", help="How many stills.")] = 16,
+    subtitles: Annotated[
+        str, typer.Option(metavar="LANGUAGE", help="Such as en; '' for no speech.")
+    ] = "original",
+    max_side: Annotated[
+        int | None, typer.Option(min=16, metavar="PIXELS", help="Shrink stills to this.")
+    ] = None,
+    as_json: Json = False,
+) -> int:
+    """Write a video for a language model: N stills, with what is said between them.
+
+    Example: framecrawl digest talk.mp4 --frames 8 --out talk
+    """
+    source: dict[str, Any] = {"file": target}
+    if looks_like_url(target) and not os.path.lexists(target):  # noqa: ASYNC240
+        if not (video := await flows.one_shot.fetch_one(client, target, subtitles, out)):
+            return 1
+        source = {"video": video}
+    made = await client.digest(
+        **source, out=out, frames=frames, subtitles=subtitles, max_side=max_side
+    )
+    views.console.result(made, as_json, views.catalog.digest(made))
+    return 0
 
 
 def demo(

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from crawler.cli import flows, views
-from crawler.cli.options import Client, Json, Request, Wait, Whole
+from crawler.cli.options import Client, Json, Requests, Wait, Whole, only_request
 from crawler.cli.usage import PlainGroup, add_command
 
 Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
@@ -14,7 +14,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
 async def add(
     client: Client,
     name: Name,
-    request: Request,
+    requests: Requests,
     every: Annotated[str, typer.Option(metavar="PERIOD", help="Such as 30min, 12h, 1d or 1w.")],
     wait: Wait = False,
     whole: Whole = False,
@@ -26,7 +26,7 @@ async def add(
 
     Example: framecrawl watch add espresso "espresso machine" -p peertube --every 1w
     """
-    watch = await client.add_watch(name, request, every=every)
+    watch = await client.add_watch(name, only_request(requests, "a watch"), every=every)
     if wait and (firing := watch.last_job):
         views.console.note(views.watches.schedule(watch))
         views.console.note(f"Job {firing.job_id}")

@@ -29,7 +29,7 @@ def extract_files(
 ) -> int:
     """Return the exit code."""
     files = expand_folders(paths)
-    with closing(ProcessPool("crawler.media.keyframes.tasks")) as pool:
+    with closing(ProcessPool("crawler.media.tasks")) as pool:
         batch = _Batch(pool, options, timeout_s, as_json)
         asyncio.run(batch.run(files, out))
     if batch.stills and not as_json:

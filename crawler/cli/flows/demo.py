@@ -51,7 +51,7 @@ def run(*, serve: bool, index: bool, host: str, port: int | None, as_json: bool)
                 console.show(f'\nframecrawl search "{phrase}"', search.matches(found.matches))
 
         async def once(client: AsyncClient) -> int:
-            (job_id,), code = await run_to_the_end(client, request, None)
+            (job_id,), code = await run_to_the_end(client, iter([request]), None)
             await show(client, job_id)
             return code
 

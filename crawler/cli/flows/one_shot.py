@@ -3,8 +3,12 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
+from crawler.catalog.export.destination import Destination
 from crawler.cli.flows.serving import require_services
 from crawler.cli.flows.waiting import announce, follow
 from crawler.cli.views import console, jobs
@@ -23,20 +27,41 @@ _CHECK_S = 2
 
 
 async def run_to_the_end(
-    client: AsyncClient, fields: dict[str, Any], extract_workers: int | None
+    client: AsyncClient, requests: Iterator[dict[str, Any]], extract_workers: int | None
 ) -> tuple[list[str], int]:
     """Return the ids of the jobs that the request made, and the exit code."""
-    request = parse_request(fields)
+    request = parse_request(fields := next(requests))
     plan = StillPlan(**still_plan(request, index_setting=client.settings.index_stills))
     first = request.job_type if request.source else stored_type(request)
     kinds = [first] if request.job_type == "crawl" else with_followers(first, plan)
     await require_services(client)
     async with Fleet(client.settings, console.note) as fleet:
-        job_ids = announce(await client.submit_all(fields))
+        submitting = (
+            client.submit_all(fields)
+            if request.source
+            else client.submit_each(chain([fields], requests))
+        )
+        job_ids = announce(await submitting)
         code = await _see_through(client, fleet, job_ids, kinds, extract_workers)
         if request.webhook:
             await _await_first_try_at_webhooks(client, job_ids[0])
     return job_ids, code
+
+
+async def fetch_one(client: AsyncClient, url: str, subtitles: str, out: Path) -> str | None:
+    """Return the video at a URL as PLATFORM:ID, or else say why there is none."""
+    Destination(out).require_empty()
+    request = {"job_type": "crawl", "urls": [url], "num_videos": 1, "subtitles": subtitles}
+    for audio in (False, True):  # asking for its sound brings a pruned file back
+        (job_id,), _ = await run_to_the_end(client, iter([request | {"audio": audio}]), None)
+        if not (job := await client.job(job_id)).videos:
+            console.show(jobs.outcome([job]), to=console.err)
+            return None
+        if job.videos[0].filepaths:
+            break
+    if job.searches:
+        console.note("This URL lists several videos; the digest is of the first.")
+    return f"{job.videos[0].platform}:{job.videos[0].video_id}"
 
 
 async def index_to_the_end(

@@ -10,6 +10,7 @@ from crawler.cli.views import console, jobs, preview
 from crawler.cli.views.progress import progress_display
 from crawler.client.asynchronous import AsyncClient
 from crawler.errors import ServiceUnavailableError
+from crawler.jobs.kinds import child_kinds
 from crawler.models.results import Submission
 from crawler.models.status import Progress
 from crawler.util.concurrency import task_group
@@ -48,7 +49,7 @@ async def follow(client: AsyncClient, job_ids: list[str]) -> int:
         for job_id in job_ids:
             async for progress in client.follow(job_id):
                 lanes = {name: _added(sums[name], getattr(progress, name)) for name in sums}
-                if len(job_ids) > 1:  # they are of one kind, and each is about one video
+                if len(job_ids) > 1 and progress.job_type in child_kinds():  # one video each
                     own = "indexing" if progress.job_type == "index" else "extraction"
                     lanes[own].total = len(job_ids)
                 show(progress.model_copy(update=lanes))
@@ -83,9 +84,21 @@ async def see_all_through(
 async def see_through(client: AsyncClient, job_id: str, *, whole: bool, as_json: bool) -> int:
     """Follow one job, print its outcome, and return the exit code."""
     code = await follow_or_detach(client, [job_id])
-    job = await client.job(job_id, whole=whole)
-    console.result(job, as_json, jobs.outcome([job]))
+    await show_outcome(client, [job_id], whole=whole, as_json=as_json)
     return code
+
+
+async def show_outcome(
+    client: AsyncClient, job_ids: list[str], *, whole: bool, as_json: bool
+) -> None:
+    """The parts of a long list are shown as a list, each without its videos and children."""
+    finished = []
+    for job_id in job_ids:
+        job = await client.job(job_id, whole=whole)
+        if is_part := len(job_ids) > 1 and job.summary is not None:
+            job.videos, job.children, job.next = [], [], {}
+        finished.append(job)
+    console.result(finished if is_part else finished[0], as_json, jobs.outcome(finished))
 
 
 def _exit_code(trees: Sequence[Progress]) -> int:

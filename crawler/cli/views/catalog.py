@@ -6,8 +6,8 @@ from rich.text import Text
 from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.client import wording
-from crawler.models.catalog import CollectionList, MatchList
-from crawler.util.text import clock, printable
+from crawler.models.catalog import CollectionList, Digest, MatchList
+from crawler.util.text import clock, plural, printable
 
 
 def collections(found: CollectionList) -> Lines:
@@ -42,3 +42,10 @@ def sources(found: MatchList) -> Lines:
             printable(match.url or f"{match.platform}:{match.video_id}"),
         )
     yield table
+
+
+def digest(made: Digest) -> Lines:
+    for note in made.notes:
+        yield Text(f"! {note}", "yellow")
+    found = f"{plural(len(made.stills), 'still')} and {plural(len(made.speech), 'line')} of speech"
+    yield Text.assemble(words.mark("completed"), f" {found}: {printable(made.out or '')}/digest.md")

@@ -30,11 +30,11 @@ def note(line: str) -> None:
     err.print(printable(line), style="dim", soft_wrap=True)
 
 
-def show(*views: RenderableType | Iterable[RenderableType]) -> None:
+def show(*views: RenderableType | Iterable[RenderableType], to: Console = out) -> None:
     for view in views:
         for part in view if isinstance(view, Iterator) else [view]:
             # Paths are left to the terminal to wrap, so that they can be copied.
-            out.print(part, soft_wrap=isinstance(part, str | Text))
+            to.print(part, soft_wrap=isinstance(part, str | Text))
 
 
 def result(value: Any, as_json: bool, *views: RenderableType | Lines) -> None:

@@ -25,7 +25,8 @@ _REASONS = {
     "too_small": "too small",
     "too_soft": "not sharp enough",
     "text_card": "of text or blank",
-    "split_conflict": "from copies of a video on another side of the split",
+    "split_conflict": "that belong to another side of the split too",
+    "no_side": "whose row names no side",
     "missing": "missing",
     "other_set": "from other sets of stills of the same videos",
 }
@@ -63,11 +64,12 @@ def _why_no_stills(job: Job | None) -> str:
 
 def outcome(export: Export, job: Job | None = None) -> Lines:
     """`job` is the exported job, as it stood when the export began."""
+    clips = plural(export.clips, "clip")
     if export.out:
         yield Text.assemble(
             words.mark("completed"),
             f" Exported {plural(export.keyframe_count, 'still')} "
-            f"from {plural(export.videos, 'video')} "
+            f"{f'and {clips} ' if export.clips else ''}from {plural(export.videos, 'video')} "
             f"to {printable(export.out)}",
         )
     elif "already_exported" in export.left_out and not export.missing:
@@ -93,6 +95,10 @@ def outcome(export: Export, job: Job | None = None) -> Lines:
     if job and "other_set" in export.left_out:
         refile = f"{hint('extract --job', job.job_id)} --collection NAME"
         yield Text(f"For another set, add its options to `{refile}`, and export NAME.", "dim")
+    for problem in export.without_clips[:_MISSING_SHOWN]:
+        yield Text(f"No clips of {printable(problem)}", "yellow")
+    if len(export.without_clips) > _MISSING_SHOWN:
+        yield Text("More videos have no clips; --json lists them.", "yellow")
     for path in export.missing[:_MISSING_SHOWN]:
         yield Text(f"Missing: {printable(path)}", "yellow")
     if export.missing:

@@ -35,6 +35,10 @@ def matches(found: list[SearchMatch]) -> Lines:
             f"  at {clock(match.time_s, 1)}",
             (f"  {remark}" if remark else "", "cyan"),
         )
+        if match.speech:
+            yield Text(
+                f"         “{one_line(match.speech, 200)}”", "cyan" * (match.matched == "speech")
+            )
         for place in filter(None, (match.url, match.path)):
             yield Text(f"         {printable(place)}", "dim")
 

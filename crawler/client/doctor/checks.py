@@ -48,7 +48,9 @@ async def examine(
     checks += _platforms(connections.settings, status.pauses if status else [])
     if live and status:
         async with connections.crawling() as context:
-            checks += await try_platforms(context, trial.platforms, trial.queries[0], trial.urls)
+            checks += await try_platforms(
+                context, trial.platforms, trial.queries[0], [*map(str, trial.urls)]
+            )
     return checks
 
 

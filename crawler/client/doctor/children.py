@@ -30,7 +30,7 @@ async def downloader(settings: Settings) -> list[Check]:
 
 
 async def decoder() -> Check:
-    pool = ProcessPool("crawler.media.keyframes.tasks")
+    pool = ProcessPool("crawler.media.tasks")
     return (await _start("decoder", pool, "check_options", {}))[0]
 
 

@@ -7,21 +7,34 @@ from crawler.util.text import one_line
 
 
 async def add(
-    sql: Sql, name: str | None, video_refs: list[int], keyframes: KeyframeOptions | None
+    sql: Sql,
+    name: str | None,
+    video_refs: list[int],
+    keyframes: KeyframeOptions,
+    *,
+    extracts: bool = True,
+    is_listed: bool = False,
 ) -> None:
-    """File videos, if there is a name. `keyframes` is None from a job that only downloads."""
+    """File videos, if there is a name. The ranges of a list add to those of earlier lists."""
     if name:
         await sql.run(
             """
-            INSERT INTO collection_videos AS filed (collection, video_ref, keyframes)
-            SELECT %(name)s, ref, %(keyframes)s::jsonb FROM unnest(%(refs)s::bigint[]) ref
+            INSERT INTO collection_videos AS filed (collection, video_ref, keyframes, ranges)
+            SELECT %(name)s, ref, CASE WHEN %(extracts)s THEN %(recipe)s - 'ranges' END,
+                   ARRAY[coalesce(%(recipe)s -> 'ranges', '[]')]
+              FROM unnest(%(refs)s::bigint[]) ref
              ORDER BY ref  -- so that two jobs lock the rows in one order
             ON CONFLICT (collection, video_ref)
-            DO UPDATE SET keyframes = coalesce(excluded.keyframes, filed.keyframes)
+            DO UPDATE SET keyframes = coalesce(excluded.keyframes, filed.keyframes), ranges = CASE
+               WHEN %(is_listed)s AND %(recipe)s ? 'ranges' THEN excluded.ranges
+                    || array_remove(array_remove(filed.ranges, '[]'), excluded.ranges[1])
+               WHEN %(extracts)s THEN excluded.ranges ELSE filed.ranges END
             """,
             name=name,
             refs=video_refs,
-            keyframes=keyframes and keyframes.recipe,
+            recipe=keyframes.recipe,
+            extracts=extracts,
+            is_listed=is_listed,
         )
 
 

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from crawler.db.catalog.list_rows import extra_of
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Row, Sql
 
@@ -18,11 +19,17 @@ _EXTRACTIONS_OF = {
     "job": """
         SELECT DISTINCT ON (e.video_ref) e.id
           FROM job_extractions j JOIN extractions e ON e.id = j.extraction_id
+          LEFT JOIN (SELECT recipe - 'ranges' - 'subtitles' AS options,
+                            nullif(plan #> '{keyframes,ranges}', '[]') AS ranges
+                       FROM crawl_jobs WHERE job_id = %(name)s AND requested_type <> 'crawl') own
+                 ON true,
+               LATERAL (SELECT jsonb_agg(jsonb_build_array(start_s, end_s) ORDER BY start_s, end_s)
+                               AS ranges
+                          FROM list_rows WHERE job_id = %(name)s AND video_ref = e.video_ref) listed
          WHERE j.job_id = %(name)s
-         ORDER BY e.video_ref, (e.options = (
-                   SELECT recipe FROM crawl_jobs
-                    WHERE job_id = %(name)s AND requested_type <> 'crawl')) IS TRUE DESC,
-               e.id DESC""",
+         ORDER BY e.video_ref, (e.options - 'ranges' = own.options) IS TRUE DESC,
+               coalesce(e.options -> 'ranges' = listed.ranges, false)
+               OR e.options -> 'ranges' IS NOT DISTINCT FROM own.ranges DESC, e.id DESC""",
 }
 
 
@@ -41,11 +48,12 @@ async def take_turn(sql: Sql, scope: Scope) -> None:
 
 
 async def gather_videos(sql: Sql, scope: Scope) -> list[str]:
-    """Take one extraction for each video, and return the licences among them."""
+    """Take one extraction for each video and list of ranges; return the licences among them."""
     await sql.run(
         f"""
         CREATE TEMP TABLE export_videos AS
         SELECT v.*, e.id AS extraction_id, e.key, e.extractor_version, e.video_ref,
+               e.options -> 'ranges' AS ranges, e.duration_s AS length_s,
                coalesce(c.copy_group, -v.id) AS family,
                e.id IN (SELECT extraction_id FROM unmarked_extractions) AS unmarked
           FROM extractions e JOIN videos v ON v.id = e.video_ref
@@ -82,6 +90,7 @@ async def assign_sides(tx: Sql, bounds: list[float]) -> None:
         SELECT video_ref, coalesce(draw, ('x' || left(hash, 8))::bit(32)::bigint / 2 ^ 32),
                statement_timestamp()
           FROM fresh JOIN videos v ON v.id = video_ref LEFT JOIN inherited USING (family)
+        ON CONFLICT DO NOTHING
         """
     )
     # Copies that were drawn apart can neither move nor share a dataset: the first one stays.
@@ -125,6 +134,7 @@ async def choose_stills(
         f"""
         CREATE TEMP TABLE export_frames AS
         SELECT extraction_id, position, false AS is_substitute, NULL::text AS duplicate_of,
+               v.side, {extra_of("v.id", "f.time_s")} AS extra,
                CASE WHEN by_moment.time_s IS NOT NULL OR by_copy.found THEN 'already_exported'
                     WHEN v.unmarked THEN 'not_compared'
                     {refusals}
@@ -142,6 +152,54 @@ async def choose_stills(
     )
     await sql.run("ALTER TABLE export_frames ADD PRIMARY KEY (extraction_id, position)")
     await sql.run("ANALYZE export_frames")
+
+
+async def extra_names(sql: Sql) -> list[str]:
+    return await sql.column(
+        """
+        SELECT DISTINCT jsonb_object_keys(extra) COLLATE "C" FROM export_frames
+         WHERE coalesce(left_out, 'duplicate') = 'duplicate' ORDER BY 1
+        """
+    )
+
+
+async def values_of(sql: Sql, column: str, *, limit: int) -> list[str]:
+    return await sql.column(
+        """
+        SELECT DISTINCT extra ->> %(column)s FROM export_frames
+         WHERE left_out IS NULL AND extra ? %(column)s ORDER BY 1 LIMIT %(limit)s
+        """,
+        column=column,
+        limit=limit,
+    )
+
+
+async def take_sides(sql: Sql, column: str, sides: dict[str, int | None]) -> None:
+    """By the values of a list's column. One that maps to None names several sides."""
+    await sql.run(
+        """
+        UPDATE export_frames SET side = (%(sides)s ->> (extra ->> %(column)s))::integer,
+               left_out = CASE WHEN NOT extra ? %(column)s THEN 'no_side'
+                               WHEN %(sides)s ->> (extra ->> %(column)s) IS NULL
+                               THEN 'split_conflict' END
+         WHERE left_out IS NULL
+        """,
+        column=column,
+        sides=sides,
+    )
+
+
+async def videos_of(sql: Sql, extraction_ids: list[int]) -> list[Row]:
+    statement = "SELECT * FROM export_videos WHERE extraction_id = ANY(%(ids)s)"
+    return await sql.all(statement, ids=extraction_ids)
+
+
+async def count_videos(sql: Sql) -> int:
+    statement = """
+        SELECT count(DISTINCT video_ref) FROM export_videos WHERE extraction_id IN (
+               SELECT extraction_id FROM export_frames WHERE left_out IS NULL)
+    """
+    return int(await sql.value(statement))
 
 
 async def counts(sql: Sql) -> dict[str | None, int]:
@@ -173,7 +231,7 @@ def _described(page: str, columns: Mapping[str, str]) -> str:
                      FROM sightings WHERE video_ref = x.video_ref) seen
              WHERE extraction_id = ANY(array(SELECT DISTINCT extraction_id FROM page))
         )
-        SELECT p.extraction_id, p.position, v.side, f.path, {selected}
+        SELECT p.extraction_id, p.position, p.side, p.extra, f.path, {selected}
           FROM page p JOIN provenance v USING (extraction_id) LEFT JOIN LATERAL (
                SELECT * FROM frames JOIN shots USING (extraction_id, shot)
                 WHERE (extraction_id, position) = (p.extraction_id, p.position) LIMIT 1) f ON true,

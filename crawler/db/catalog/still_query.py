@@ -61,13 +61,15 @@ class StillFilters(BaseModel):
             video=_IN_COLLECTION,
             # Asked video by video, so that one page of a large collection does not sort all of it.
             extraction=f"""{_IN_COLLECTION} AND (
-                SELECT extraction_id = e.id FROM collection_extractions
+                SELECT bool_or(extraction_id = e.id) FROM collection_extractions
                  WHERE collection = %(collection)s AND video_ref = v.id)""",
         ),
     ] = None
     # Its parameter is not the names given, but the ids that they stand for.
     licenses: Annotated[
-        Licenses, Where(video="v.license = ANY(%(licenses)s::text[])", left_out="license")
+        Licenses,
+        Field(max_length=60),
+        Where(video="v.license = ANY(%(licenses)s::text[])", left_out="license"),
     ] = []
     # An export turns this off unless it is given.
     keep_ai_opt_out: Annotated[bool, Where(video="NOT v.ai_opt_out", left_out="ai_opt_out")] = True

@@ -7,6 +7,7 @@ from crawler.db.catalog.blocks import ForgottenError
 from crawler.db.connection import Row, Sql
 from crawler.errors import NotFoundError
 from crawler.models.candidates import Details, Download
+from crawler.models.speech import held_as
 from crawler.util.credentials import without_credentials
 from crawler.util.text import one_line
 
@@ -23,11 +24,24 @@ class HeldVideo:
     user_path: str | None
     details: Details
     origin: dict[str, Any] | None
-    """The fields of the candidate that was downloaded, and its `resolution`."""
+    """The fields of the candidate that was downloaded, and `resolution` and `audio`."""
     size_bytes: int | None
     content_hash: str | None
     side: int | None
     enlarged_to: int | None
+    file_duration_s: float | None
+    has_sound: bool | None
+    subtitles: list[str]
+    original_subtitles: str | None
+
+    @property
+    def keeps_sound(self) -> bool:
+        """Whether its downloads are to have sound, if there is any."""
+        return bool((self.origin or {}).get("audio") or self.has_sound)
+
+    def lacks_subtitles(self, wanted: list[str]) -> list[str]:
+        held = held_as(wanted, self.subtitles, self.original_subtitles)
+        return [name for name, language in zip(wanted, held, strict=True) if language is None]
 
     @property
     def resolution(self) -> int:
@@ -71,7 +85,14 @@ async def find(sql: Sql, platform: str, video_id: str) -> HeldVideo | None:
 
 
 async def record_download(
-    sql: Sql, platform: str, download: Download, path: str, *, resolution: int, enlarged: bool
+    sql: Sql,
+    platform: str,
+    download: Download,
+    path: str,
+    *,
+    resolution: int,
+    audio: bool,
+    enlarged: bool,
 ) -> int:
     """A video that is held already keeps its details, and takes the new file."""
     video, facts = download.video, download.facts
@@ -82,7 +103,8 @@ async def record_download(
         "address": video.address,
         "host": video.host,
         "keywords": list(video.keywords or ()),
-        "origin": origin | {"resolution": resolution},
+        "origin": origin | {"resolution": resolution} | ({"audio": True} if audio else {}),
+        "file_duration_s": facts.duration_s,
         "enlarged_to": facts.side if enlarged else None,
     }
     ref = await sql.value(
@@ -90,16 +112,17 @@ async def record_download(
         INSERT INTO videos (platform, video_id, title, url, creator, license, license_text,
                             view_count, duration_s, published_at, address, host, origin, path,
                             size_bytes, content_hash, width, height, partial, notes, ai_opt_out,
-                            description, keywords)
+                            description, keywords, file_duration_s, has_sound)
         VALUES (%(platform)s, %(video_id)s, %(title)s, %(url)s, %(creator)s, %(license)s,
                 %(license_text)s, %(view_count)s, %(duration_s)s, %(published_at)s, %(address)s,
                 %(host)s, %(origin)s, %(path)s, %(size_bytes)s, %(content_hash)s, %(width)s,
                 %(height)s, %(partial)s, %(notes)s, %(ai_opt_out)s, %(description)s,
-                %(keywords)s::text[])
+                %(keywords)s::text[], %(file_duration_s)s, %(has_sound)s)
         ON CONFLICT (platform, video_id) DO UPDATE
            SET (origin, path, size_bytes, content_hash, width, height, partial, notes)
                = (excluded.origin, excluded.path, excluded.size_bytes, excluded.content_hash,
                   excluded.width, excluded.height, excluded.partial, excluded.notes),
+               file_duration_s = excluded.file_duration_s, has_sound = excluded.has_sound,
                ai_opt_out = videos.ai_opt_out OR excluded.ai_opt_out,
                enlarged_to = coalesce(%(enlarged_to)s, videos.enlarged_to), retrieved_at = now()
         RETURNING id

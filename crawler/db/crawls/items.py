@@ -18,6 +18,7 @@ class Item:
     state: State
     skip_reason: str | None
     candidate: Candidate
+    video_ref: int | None
 
 
 async def add_matches(
@@ -64,7 +65,8 @@ async def matches(sql: Sql, source_id: int) -> list[Row]:
 
 async def get(sql: Sql, item_id: int) -> Item:
     row = await sql.row(
-        "SELECT id, state, skip_reason, candidate FROM crawl_items WHERE id = %(id)s", id=item_id
+        "SELECT id, state, skip_reason, candidate, video_ref FROM crawl_items WHERE id = %(id)s",
+        id=item_id,
     )
     return Item(candidate=Candidate(**row.pop("candidate")), **row)
 
@@ -154,6 +156,10 @@ async def mark_extracted(
         extraction_id=extraction_id,
         **error_columns(error),
     )
+
+
+async def extract_again(tx: Transaction, item_id: int) -> None:
+    await mark_extracted(tx, item_id, None, None)
 
 
 async def not_yet_extracted(sql: Sql, job_id: str) -> list[Row]:

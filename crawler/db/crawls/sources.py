@@ -4,12 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import TypeAdapter
+
 from crawler.db.connection import Sql, Transaction
 from crawler.db.queue.leases import error_columns
 from crawler.errors import FramecrawlError
 from crawler.models.candidates import Candidate
+from crawler.models.plans import Target
+from crawler.models.rows import ListRow
 
 SourceKind = Literal["query", "listing", "video"]
+_ROWS = TypeAdapter(list[ListRow])
 
 
 @dataclass
@@ -31,22 +36,54 @@ async def exist(sql: Sql, job_id: str) -> bool:
 
 
 async def insert(
-    tx: Transaction, job_id: str, wanted: int, entries: Iterable[tuple[str | None, SourceKind, str]]
+    tx: Transaction,
+    job_id: str,
+    wanted: int,
+    entries: Iterable[tuple[str | None, SourceKind, Target]],
 ) -> None:
     """Add sources, given as (platform, kind, target)."""
-    platforms, kinds, targets = map(list, zip(*entries, strict=True))
+    platforms, kinds, targets = zip(*entries, strict=True)
     await tx.run(
         """
-        INSERT INTO crawl_sources (job_id, wanted, platform, kind, target)
-        SELECT %(job_id)s, CASE kind WHEN 'video' THEN 1 ELSE %(wanted)s END, platform, kind, target
-          FROM unnest(%(platforms)s::text[], %(kinds)s::text[], %(targets)s::text[])
-               AS entry (platform, kind, target)
+        INSERT INTO crawl_sources (job_id, wanted, platform, kind, target, rows)
+        SELECT %(job_id)s, CASE kind WHEN 'video' THEN 1 ELSE %(wanted)s END, platform, kind,
+               target, nullif(rows, '[]')::jsonb
+          FROM unnest(%(platforms)s::text[], %(kinds)s::text[], %(targets)s::text[],
+                      %(rows)s::text[]) AS entry (platform, kind, target, rows)
         """,
         job_id=job_id,
         wanted=wanted,
-        platforms=platforms,
-        kinds=kinds,
-        targets=targets,
+        platforms=list(platforms),
+        kinds=list(kinds),
+        targets=[target.text for target in targets],
+        rows=[_ROWS.dump_json(target.rows, exclude_defaults=True).decode() for target in targets],
+    )
+
+
+async def rows_leading_to(sql: Sql, item_id: int) -> dict[int, list[ListRow]]:
+    """By source. One that is a bare URL or query stands for the whole video."""
+    found = await sql.all(
+        """
+        SELECT id, coalesce(rows, '[{}]') AS rows FROM crawl_matches,
+               LATERAL (SELECT * FROM crawl_sources WHERE id = source_id LIMIT 1) source
+         WHERE item_id = %(id)s
+        """,
+        id=item_id,
+    )
+    return {source["id"]: _ROWS.validate_python(source["rows"]) for source in found}
+
+
+async def have_rows(sql: Sql, job_id: str) -> bool:
+    statement = "SELECT FROM crawl_sources WHERE job_id = %(id)s AND rows IS NOT NULL LIMIT 1"
+    return await sql.any(statement, id=job_id)
+
+
+async def note_error(tx: Transaction, source_id: int, error: FramecrawlError) -> None:
+    """A failure of some of its rows. The source itself goes on."""
+    await tx.run(
+        "UPDATE crawl_sources SET error_type = %(error_type)s, error = %(error)s WHERE id = %(id)s",
+        id=source_id,
+        **error_columns(error),
     )
 
 

@@ -137,7 +137,8 @@ async def insert_children(
                    WITH ORDINALITY AS wanted (new_id, ref, place)
              WHERE %(request)s::jsonb IS NULL  -- with none to name, the conflict rule is enough
                 OR ref NOT IN (SELECT video_ref FROM crawl_jobs WHERE parent_job_id = %(parent)s
-                                  AND job_type = %(kind)s AND recipe = %(recipe)s)
+                                  AND job_type = %(kind)s AND recipe = %(recipe)s
+                                  AND video_ref = ANY(%(video_refs)s::bigint[]))
         ), children AS (
             INSERT INTO crawl_jobs (job_id, job_type, requested_type, parent_job_id, label,
                                     request, plan, recipe, video_ref, grandparents)
@@ -168,13 +169,16 @@ async def insert_children(
     return [WakeUp.of(row) for row in rows]
 
 
-async def children_with_plan(sql: Sql, parent_job_id: str, kind: str, plan: VideoPlan) -> list[Row]:
+async def children_with_plan(
+    sql: Sql, parent_job_id: str, kind: str, plan: VideoPlan, video_refs: list[int]
+) -> list[Row]:
     return await sql.all(
         """
         SELECT job_id, job_type, status, video_ref FROM crawl_jobs
          WHERE parent_job_id = %(parent)s AND job_type = %(kind)s AND recipe = %(recipe)s
-         ORDER BY serial
+           AND video_ref = ANY(%(refs)s) ORDER BY serial
         """,
+        refs=video_refs,
         parent=parent_job_id,
         kind=kind,
         recipe=plan.recipe,

@@ -31,6 +31,16 @@ async def unsuccessful_in_tree(sql: Sql, job_id: str, only: str | None) -> list[
     )
 
 
+async def has_cancelled(sql: Sql, job_id: str) -> bool:
+    return await sql.any(
+        f"""
+        SELECT FROM crawl_jobs
+         WHERE (job_id = %(job_id)s OR {beneath("%(job_id)s")}) AND status = 'cancelled' LIMIT 1
+        """,
+        job_id=job_id,
+    )
+
+
 async def reopen_failures(tx: Transaction, job_id: str, only: str | None) -> bool:
     """Reopen what failed in a finished crawl, and say whether there was anything.
 

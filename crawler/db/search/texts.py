@@ -1,30 +1,19 @@
 """Finds videos by the words of their titles, descriptions and keywords."""
 
-import re
-import unicodedata
 from enum import IntEnum
 
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Database, Row, Sql
+from crawler.db.search.folding import UNSPACED, folded
 from crawler.db.views.catalog import all_of, extractions_of, parameters
 
 _AT_ONCE = 1000
-_ACCENTS = re.compile("[\u0300-\u036f]")
-# Chinese, Japanese, Thai, Lao, Burmese and Khmer put no spaces around words.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
 
 
 class Fit(IntEnum):
     PART_OF_TITLE = 1
     DESCRIPTION = 2
     TITLE = 3
-
-
-def folded(text: str) -> str:
-    """Words alone, with neither case nor accents."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold().replace("\u0131", "i"))
-    kept = (c if unicodedata.category(c).startswith(("L", "M", "N", "So")) else " " for c in plain)
-    return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
 
 
 async def fold_new(db: Database) -> None:
@@ -83,6 +72,6 @@ async def matching(sql: Sql, text: str, filters: StillFilters, *, limit: int) ->
         **await parameters(sql, filters),
         words=words,
         parts=[f"%{word}%" for word in words.split()],
-        unspaced=bool(_UNSPACED.search(words)),
+        unspaced=bool(UNSPACED.search(words)),
         limit=limit,
     )

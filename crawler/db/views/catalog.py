@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from crawler.db.catalog.copies import FRAME_GROUP, VIDEO_GROUP
+from crawler.db.catalog.cues import SPEECH
+from crawler.db.catalog.list_rows import extra_of
 from crawler.db.catalog.still_query import StillFilters, StillQuery, Where
 from crawler.db.connection import Row, Sql
 from crawler.db.paging import parse_cursor
@@ -32,7 +34,8 @@ async def parameters(sql: Sql, query: StillFilters) -> dict[str, Any]:
         for row in held
         if any(license_matches(row["license"], name) for name in query.licenses)
     ]
-    return {name: getattr(query, name) for name in query.conditions()} | {"licenses": licenses}
+    used = {name: getattr(query, name) for name in ("collection", "job_id", *query.conditions())}
+    return used | {"licenses": licenses}
 
 
 async def videos(sql: Sql, query: StillQuery) -> list[Row]:
@@ -79,8 +82,10 @@ async def shots(sql: Sql, extraction_id: int | None) -> list[Row]:
 STILL_COLUMNS = f"""
     f.*, frame_id(e.key, f.position) AS frame_id, e.extractor_version,
     s.start_s AS shot_start_s, s.end_s AS shot_end_s,
+    {SPEECH.format(video="v", shot="s")} AS speech,
     v.platform, v.video_id, v.title, v.creator, v.license, v.url, {FRAME_GROUP} AS copy_group
 """
+_EXTRA = f"{extra_of('v.id', 'f.time_s')} AS extra"
 STILLS = """
     frames f JOIN shots s USING (extraction_id, shot)
     JOIN extractions e ON e.id = f.extraction_id JOIN videos v ON v.id = e.video_ref
@@ -111,7 +116,7 @@ async def stills(sql: Sql, query: StillQuery) -> list[Row]:
                     ORDER BY position LIMIT %(limit)s) f
              ORDER BY e.id DESC, f.position LIMIT %(limit)s
         )
-        SELECT {STILL_COLUMNS}, e.id * {_POSITIONS} + f.position AS key
+        SELECT {STILL_COLUMNS}, {_EXTRA}, e.id * {_POSITIONS} + f.position AS key
           FROM page f JOIN chosen e ON e.id = f.extraction_id
           JOIN videos v ON v.id = e.video_ref JOIN shots s USING (extraction_id, shot)
          ORDER BY e.id DESC, f.position
@@ -143,9 +148,11 @@ async def stills_at(sql: Sql, places: list[tuple[int, int]], filters: StillFilte
 async def still(sql: Sql, key: str, position: int) -> Row | None:
     return await sql.one(
         f"""
-        SELECT {STILL_COLUMNS} FROM {STILLS}
+        SELECT {STILL_COLUMNS}, {_EXTRA} FROM {STILLS}
          WHERE e.key = %(key)s AND f.position = %(position)s
         """,
+        collection=None,
+        job_id=None,
         key=key,
         position=position,
     )

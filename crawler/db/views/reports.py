@@ -7,6 +7,8 @@ the planner would otherwise scan a whole table to serve one page.
 
 from typing import get_args
 
+from crawler.db.catalog.cues import SPEECH
+from crawler.db.catalog.list_rows import extra_of
 from crawler.db.connection import Row, Sql
 from crawler.db.queue.jobs import beneath
 from crawler.db.tallies import descendants, tallied
@@ -186,23 +188,32 @@ async def extracted_videos(sql: Sql, job_ids: list[str]) -> list[Row]:
     )
 
 
-async def frames(sql: Sql, after: dict[int, int], *, limit: int | None) -> list[Row]:
+async def frames(sql: Sql, job_id: str, after: dict[int, int], *, limit: int | None) -> list[Row]:
     """A page of frames from each extraction, given as {extraction id: last key seen}.
 
     The content box comes as four numbers, since an array in each row is slow to load.
     """
     return await sql.all(
-        """
+        f"""
         SELECT extraction_id, position + 1 AS key, path, time_s, shot, width, height, sharpness,
                brightness, text_card, phash, content_box[1] AS box_left, content_box[2] AS box_top,
                content_box[3] AS box_width, content_box[4] AS box_height,
-               frame_id(e.key, position) AS frame_id
+               frame_id(e.key, position) AS frame_id,
+               CASE WHEN v.subtitles <> '{{}}' THEN (
+                    SELECT {SPEECH.format(video="v", shot="s")} FROM shots s
+                     WHERE (extraction_id, shot) = (f.extraction_id, f.shot)) END AS speech,
+               CASE WHEN v.has_rows THEN {extra_of("v.id", "f.time_s")} END AS extra
           FROM unnest(%(ids)s::bigint[], %(afters)s::bigint[]) AS wanted (id, after)
-         CROSS JOIN LATERAL (SELECT key FROM extractions WHERE id = wanted.id LIMIT 1) e
+         CROSS JOIN LATERAL (SELECT key, video_ref FROM extractions WHERE id = wanted.id LIMIT 1) e
+         CROSS JOIN LATERAL (
+               SELECT id, subtitles, EXISTS (SELECT FROM list_rows WHERE video_ref = id) AS has_rows
+                 FROM videos WHERE id = e.video_ref LIMIT 1) v
          CROSS JOIN LATERAL (
                SELECT * FROM frames WHERE extraction_id = wanted.id AND position >= wanted.after
                 ORDER BY position LIMIT %(limit)s) f
         """,
+        collection=None,
+        job_id=job_id,
         ids=list(after),
         afters=list(after.values()),
         limit=limit,
@@ -236,8 +247,9 @@ async def failures(sql: Sql, job_id: str, *, after: int, limit: int | None) -> l
     return await sql.all(
         f"""
         SELECT * FROM (
-            (SELECT id AS key, job_id, CASE kind WHEN 'video' THEN 'download' ELSE 'search' END
-                    AS stage, platform, CASE WHEN kind <> 'query' THEN target END AS url,
+            (SELECT id AS key, job_id, CASE WHEN status = 'done' THEN 'extract'
+                    WHEN kind = 'video' THEN 'download' ELSE 'search' END AS stage,
+                    platform, CASE WHEN kind <> 'query' THEN target END AS url,
                     CASE WHEN kind = 'query' THEN target END AS query, error_type, error AS message
                FROM crawl_sources
               WHERE job_id = %(job_id)s AND error_type IS NOT NULL AND id > %(after)s

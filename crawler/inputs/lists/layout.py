@@ -1,10 +1,22 @@
-"""Works out where a table's header is, and which of its columns hold targets and platforms."""
+"""Works out where a table's header is, and what each of its columns holds."""
 
-from dataclasses import dataclass
-from itertools import chain
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
 
+from crawler.inputs.lists.clips import Times, is_range
+from crawler.inputs.lists.datasets import (
+    HOWTO100M,
+    ID_HEADINGS,
+    Dataset,
+    advice_for_ids,
+    looks_like_id,
+    may_be_id,
+)
 from crawler.inputs.lists.rows import RULE, Row, Sheet, quoted
 from crawler.inputs.lists.vocabulary import (
+    TARGET_ROLES,
     Role,
     heads_targets,
     is_certain,
@@ -25,11 +37,84 @@ class ListColumns:
     targets: dict[int, Role]
     platform: int | None
     header: Row | None = None
+    times: Times = field(default_factory=lambda: Times({}))
 
 
-def layout_of(sheet: Sheet, notes: list[str]) -> ListColumns:
-    index = header_index(sheet)
-    return _without_header(sheet, notes) if index is None else _below_header(sheet, index, notes)
+def batches_of(
+    sheet: Sheet, notes: list[str], dataset: Dataset | None, names: list[str] | None
+) -> Iterator[ListColumns]:
+    """All the rows, some at a time. `dataset` and `names` are what the user has said of them."""
+    index = _name_columns(sheet, notes, names) if names else header_index(sheet)
+    if not names and (of_ids := _header_of_ids(sheet, index, dataset)) is not None:
+        index = of_ids
+    if index is None and dataset:
+        index = _name_columns(sheet, notes, _columns_of(sheet, dataset))
+    if index is None:
+        yield (first := _without_header(sheet, notes))
+        while rows := sheet.next_batch():
+            yield replace(first, rows=rows)
+        return
+    header, rows = sheet.rows[index], sheet.rows[index + 1 :]
+    _skip_titles(sheet, index, notes)
+    while rows:
+        yield _below_header(sheet, header, rows, dataset)
+        rows = sheet.next_batch()
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+def _header_of_ids(sheet: Sheet, index: int | None, dataset: Dataset | None) -> int | None:
+    """Where `video_id` is all that names a video, the dataset says which site's it is."""
+    for place, row in enumerate(sheet.rows[: MOST_TITLE_ROWS + 1]):
+        words = [*map(_plain, row.cells)]
+        if place == index and not set(words) & {"video"}:
+            return None
+        for column, word in enumerate(words):
+            below = [other.text(column) for other in sheet.rows[place + 1 : place + 50]]
+            if word in ID_HEADINGS and any(map(looks_like_id, below)) and not row.has_url:
+                if not (dataset or set(words) >= HOWTO100M):
+                    raise sheet.problem(
+                        row,
+                        f"{quoted(row.cells[column])} may hold YouTube ids; if it does, add "
+                        "--dataset youtube, or head it 'youtube_id'",
+                    )
+                row.cells[column] = "youtube_id"
+                return place
+    return None
+
+
+def _columns_of(sheet: Sheet, dataset: Dataset) -> list[str]:
+    row = sheet.rows[len(sheet.rows) // 2]
+    for names in (header.split(",") for header in dataset.headers):
+        if len(names) == row.filled[-1] + 1:
+            return names
+    raise sheet.problem(
+        row,
+        "this is not laid out as that dataset's lists are; name its columns with a flag such as "
+        "--columns youtube_id,start,end,label",
+    )
+
+
+def _name_columns(sheet: Sheet, notes: list[str], names: list[str]) -> int:
+    """Put a header above the first target, in place of any that the list has."""
+    header = Row(sheet.rows[0].number, names)
+    if sheet.is_keyed:
+        raise sheet.problem(header, "JSON names its own columns; leave --columns out")
+    if (column := next((c for c, name in enumerate(names) if heads_targets(name)), None)) is None:
+        raise sheet.problem(header, "--columns should name one url, youtube_id or query")
+    head = sheet.rows[: MOST_TITLE_ROWS + 1]
+    targets = (n for n, row in enumerate(head) if row.is_url(column) or _is_id(row.text(column)))
+    start = 0 if role_of(names[column]) in ("query", "target") else next(targets, 0)
+    start = max(start, int(is_certain(head[0].text(column))))
+    notes += [f"{sheet.place(row)}: skipped {row.start} as a heading." for row in head[:start]]
+    sheet.rows[:start] = [header]
+    return 0
+
+
+def _is_id(text: str) -> bool:
+    return may_be_id(text.lstrip("'=")) or text.startswith("#NAME")
 
 
 def header_index(sheet: Sheet) -> int | None:
@@ -58,7 +143,7 @@ def _is_header(sheet: Sheet, index: int) -> bool:
     return is_marked or (is_over_urls and not any(row.has_url for row in sheet.rows[:index]))
 
 
-def _below_header(sheet: Sheet, index: int, notes: list[str]) -> ListColumns:
+def _skip_titles(sheet: Sheet, index: int, notes: list[str]) -> None:
     header, titles = sheet.rows[index], sheet.rows[:index]
     is_long = len(header.filled) == 1 and len(titles) > _MOST_TITLES_OVER_ONE_COLUMN
     for row in titles:
@@ -69,23 +154,36 @@ def _below_header(sheet: Sheet, index: int, notes: list[str]) -> ListColumns:
                 "target; move it below, or start it with '# '",
             )
         notes.append(f"{sheet.place(row)}: skipped {row.start} as a title above the header.")
-    rows = [row for row in sheet.rows[index + 1 :] if sheet.is_keyed or not _repeats(row, header)]
+
+
+def _below_header(
+    sheet: Sheet, header: Row, rows: list[Row], dataset: Dataset | None
+) -> ListColumns:
+    rows = [row for row in rows if sheet.is_keyed or not _repeats(row, header)]
     targets: dict[int, Role] = {}
-    for role in ("url", "query", "target"):
+    for role in TARGET_ROLES:
         targets |= dict.fromkeys(_columns(sheet, header, rows, role), role)
-    certain = [column for column in targets if is_certain(header.cells[column])]
-    # Beside a full column of URLs, 'topic' or 'video' only describes them.
+    if not targets:
+        raise sheet.problem(header, 'this object has no "url", "youtube_id" or "query"')
+    # Beside a full column of URLs, 'topic', 'video' or an id only describes them.
     full = [c for c, role in targets.items() if role == "url" and all(r.text(c) for r in rows)]
+    certain = [
+        c for c in targets if is_certain(header.cells[c]) and not (full and targets[c] == "id")
+    ]
     if main := [*certain, *full]:
         gaps = [row for row in rows if not any(map(row.text, main))]
         targets = {c: r for c, r in targets.items() if c in main or any(g.text(c) for g in gaps)}
     named = _columns(sheet, header, rows, "platform")
     others = (c for c in header.filled if c not in targets and _holds_platforms(rows, c))
-    return ListColumns(rows, targets, next(chain(named, others), None), header)
+    try:
+        times = Times.under(header, rows, dataset.clip_s if dataset else None)
+    except ValueError as error:
+        raise sheet.problem(header, str(error)) from None
+    return ListColumns(rows, targets, next(chain(named, others), None), header, times)
 
 
 def _repeats(row: Row, header: Row) -> bool:
-    return all(row.text(c).lower() == header.cells[c].lower() for c in header.filled)
+    return all(row.text(c).lower() == text.lower() for c, text in enumerate(header.cells) if text)
 
 
 def _columns(sheet: Sheet, header: Row, rows: list[Row], role: Role) -> list[int]:
@@ -102,6 +200,7 @@ def _columns(sheet: Sheet, header: Row, rows: list[Row], role: Role) -> list[int
 
 def _without_header(sheet: Sheet, notes: list[str]) -> ListColumns:
     rows = sheet.rows
+    _refuse_ids(sheet)
     used = sorted({column for row in rows for column in row.filled})
     with_urls = [c for c in used if any(row.is_url(c) for row in rows)]
     platform = next(
@@ -113,7 +212,8 @@ def _without_header(sheet: Sheet, notes: list[str]) -> ListColumns:
         raise sheet.problem(
             row,
             "there are several columns, and no header names the one to read; "
-            "head it 'url' or 'query', and any column of platforms 'platform'",
+            "head it 'url' or 'query', and any column of platforms 'platform', or name the columns "
+            "with --columns",
         )
     (column,) = candidates
     _refuse_a_title(sheet, column, platform)
@@ -123,8 +223,13 @@ def _without_header(sheet: Sheet, notes: list[str]) -> ListColumns:
                 raise sheet.problem(
                     row, f"{row.start} has no URL, unlike other rows; {_ADD_HEADER}"
                 )
-        notes.append(f"{sheet.name} has no header; the URLs in column {column + 1} were read.")
-    elif len(rows) > 1 and not rows[0].has_url and platform is None:
+        _refuse_times(sheet, used)
+        notes.append(
+            f"{sheet.name} has no header; the URLs in column {column + 1} were read, and the other "
+            "columns are kept under their numbers. --columns names them."
+        )
+        return ListColumns(rows, {column: "url"}, platform)
+    if len(rows) > 1 and not rows[0].has_url and platform is None:
         stands_out = rows[1].number > rows[0].number + 1 or all(row.has_url for row in rows[1:])
         if stands_out or not sheet.is_plain:
             notes.append(
@@ -132,6 +237,24 @@ def _without_header(sheet: Sheet, notes: list[str]) -> ListColumns:
                 "header; if it is a title, start it with '# '."
             )
     return ListColumns(rows, {column: "target"}, platform)
+
+
+def _refuse_ids(sheet: Sheet) -> None:
+    rows = [row for row in sheet.rows if not row.has_url]
+    ids = [row for row in rows if looks_like_id(row.cells[row.filled[0]])]
+    if ids and sum(may_be_id(row.cells[row.filled[0]]) for row in rows) > len(rows) / 2:
+        advice = advice_for_ids([text for text in ids[0].cells if text])
+        raise sheet.problem(ids[0], f"{ids[0].start} looks like a YouTube id; {advice}")
+
+
+def _refuse_times(sheet: Sheet, used: list[int]) -> None:
+    for a, b in pairwise(used):
+        if all(is_range(row.text(a), row.text(b)) for row in sheet.rows):
+            raise sheet.problem(
+                sheet.rows[0],
+                f"columns {a + 1} and {b + 1} may be a start and an end, but no header says so; "
+                "name the columns with a flag such as --columns url,start,end,label",
+            )
 
 
 def _holds_platforms(rows: list[Row], column: int) -> bool:

@@ -2,18 +2,21 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import entry_points
 from typing import Literal
 
 from crawler.platforms.registry import CATCH_ALLS, ENTRY_POINT_GROUP, SITES
 
-Role = Literal["url", "query", "target", "platform", "other"]
+Role = Literal["url", "query", "target", "id", "clip_name", "platform", "other"]
+TARGET_ROLES: tuple[Role, ...] = ("url", "query", "target", "id", "clip_name")
 
 # Nobody searches for these, so they are headings wherever they stand.
 _CERTAIN: dict[Role, str] = {
     "url": "url uri videourl videolink pageurl webpageurl channelurl playlisturl feedurl "
-    "youtubeurl youtubelink",
+    "youtubeurl youtubelink contenturl",
+    "id": "youtubeid ytid youtubevideoid",
+    "clip_name": "youtubeclip",
     "query": "query queries searchquery searchqueries searchterm searchphrase keyword",
     "target": "urlorquery queryorurl urlquery queryurl urlsandqueries urlsorqueries",
 }
@@ -41,11 +44,12 @@ def is_certain(heading: str) -> bool:
 
 
 def heads_targets(heading: str) -> bool:
-    return role_of(heading) in ("url", "query", "target")
+    return role_of(heading) in TARGET_ROLES
 
 
+@lru_cache(maxsize=1024)
 def _word(heading: str) -> str:
-    if len(heading) > 40 or re.match(r"[#@]\w", heading):
+    if len(heading) > 40 or re.match(r"(?i)[#@](?!ytid$)\w", heading):
         return ""
     word = re.sub(r"\(.*\)|[\W_]", "", heading.lower())
     return word if word in _ROLES else word.removesuffix("s")

@@ -3,9 +3,10 @@
 import asyncio
 from functools import partial
 from pathlib import Path
+from typing import Literal
 from weakref import WeakValueDictionary
 
-from crawler.db.catalog import blocks, collections, forgetting, pending_files, video_keys, videos
+from crawler.db.catalog import blocks, cues, forgetting, pending_files, video_keys, videos
 from crawler.db.catalog.videos import HeldVideo
 from crawler.db.connection import Transaction
 from crawler.db.crawls import items, watches
@@ -14,14 +15,22 @@ from crawler.db.queue import leases
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import PermanentError, TransientError
 from crawler.jobs.context import CrawlContext
+from crawler.jobs.crawl.delivery import deliver
 from crawler.jobs.crawl.filters import reason_to_skip
 from crawler.jobs.disk_space import waiting_for_storage
 from crawler.jobs.downloading import identity
-from crawler.jobs.downloading.download import DownloadTry, download_unless, keep, may_be_larger
-from crawler.jobs.kinds import followers
+from crawler.jobs.downloading.download import (
+    DownloadTry,
+    download_unless,
+    keep,
+    may_be_larger,
+    may_have_sound,
+)
+from crawler.jobs.downloading.subtitles import subtitles_for_download, subtitles_for_held
 from crawler.jobs.recipes import intact_stills
 from crawler.jobs.retries import retried
 from crawler.models.candidates import LARGER_WITHHELD, NOTHING_LARGER, Candidate, Download
+from crawler.models.speech import Subtitles
 from crawler.platforms.base import Platform
 from crawler.util.concurrency import in_stoppable_thread
 from crawler.util.logs.events import log
@@ -45,6 +54,7 @@ class Fetcher:
         async with self._locks.setdefault(item_id, asyncio.Lock()):
             item = await items.get(self._crawl.db, item_id)
             if item.state == "done":
+                await self.deliver_again(item_id)
                 return None
             if item.state == "failed" or (item.state == "skipped" and filtered):
                 return item.skip_reason or "failed"
@@ -65,6 +75,16 @@ class Fetcher:
                 await self._record_failure(item, error)
                 return "failed"
             return None
+
+    async def deliver_again(self, item_id: int) -> None:
+        """For a source that finds its video held by this crawl, and may have rows to add."""
+        crawl = self._crawl
+        if crawl.plan.has_rows:
+            async with crawl.fenced() as tx:
+                ref = (await items.get(tx, item_id)).video_ref
+                children = await deliver(tx, crawl, item_id, ref) if ref else []
+            await crawl.resources.wake(*children)
+            crawl.on_video()
 
     async def _record_failure(self, item: Item, error: PermanentError | TransientError) -> None:
         async with self._crawl.fenced() as tx:
@@ -87,8 +107,10 @@ class _Fetch:
         self._video = item.candidate  # its id changes if the download is another video
         self._storage = crawl.resources.storage
         self._held: HeldVideo | None = None
-        self._is_only_too_small = False
+        self._lacks: Literal["size", "sound", "subtitles"] | None = None
+        """What keeps a video that is held from being enough."""
         self._takes_any_size = False
+        self._subtitles: Subtitles | None = None
 
     async def run(self) -> None:
         crawl, name = self._crawl, self._name
@@ -104,12 +126,18 @@ class _Fetch:
         self._held = held = await videos.find(crawl.db, self._name, video.video_id)
         if held and self._filtered and crawl.plan.criteria.new_only:
             raise _UnwantedError("already_held")
-        self._is_only_too_small = False
+        self._lacks = None
         if not (held and await self._suffices(held)):
             return False
         self._require_wanted(video.completed_by(held.details))
-        if not self._takes_any_size and may_be_larger(held, video, crawl.plan.criteria.resolution):
-            self._is_only_too_small = True
+        criteria = crawl.plan.criteria
+        if criteria.audio and may_have_sound(held):
+            self._lacks = "sound"
+        elif not self._takes_any_size and may_be_larger(held, video, criteria.resolution):
+            self._lacks = "size"
+        elif self._subtitles is None and held.lacks_subtitles(criteria.subtitles):
+            self._lacks = "subtitles"
+        if self._lacks:
             return False
         async with crawl.fenced() as tx:
             await blocks.require_allowed(tx, self._name, video)
@@ -123,18 +151,26 @@ class _Fetch:
         crawl = self._crawl
         if held.path:
             return bool(await asyncio.to_thread(self._storage.videos.existing, [held.path]))
-        if crawl.lease.requested_type == "crawl":
+        if crawl.plan.criteria.audio:
+            return False  # it is the file that is wanted
+        if crawl.lease.requested_type == "crawl" or crawl.plan.has_rows:
             return True  # a later extraction fetches it, should it need to
         return await intact_stills(crawl, held, crawl.plan.keyframes) is not None
 
     async def _attempt(self, attempt: DownloadTry) -> bool:
+        languages = self._crawl.plan.criteria.subtitles
+        if self._held and self._lacks == "subtitles":
+            self._subtitles = await subtitles_for_held(attempt, self._held, self._video, languages)
+            return await self._reuse()
         if await self._adopt(attempt):
             return True
-        held = self._held if self._is_only_too_small and not self._video.direct else None
+        held = self._held if self._lacks == "size" and not self._video.direct else None
         try:
             download = await attempt.download(
                 self._video,
                 resolution=self._resolution,
+                audio=self._audio,
+                subtitles=bool(languages),
                 larger_than=(held.side or held.resolution) if held else 0,
                 approve=self._approve,
             )
@@ -148,6 +184,7 @@ class _Fetch:
                 key = self._name, self._video.video_id
                 await videos.update_origin(tx, *key, resolution=self._resolution)
             return await self._reuse()
+        self._subtitles = await subtitles_for_download(attempt, download, languages)
         await self._keep(download, attempt.folder)
         return True
 
@@ -156,10 +193,14 @@ class _Fetch:
         """A video is never fetched again at a smaller size."""
         return max(self._crawl.plan.criteria.resolution, self._held.resolution if self._held else 0)
 
+    @property
+    def _audio(self) -> bool:
+        return self._crawl.plan.criteria.audio or bool(self._held and self._held.keeps_sound)
+
     async def _adopt(self, attempt: DownloadTry) -> bool:
         """Take over a file whose row was never written, or is in another database."""
         crawl, storage, video = self._crawl, self._storage, self._video
-        if self._is_only_too_small:
+        if self._lacks:
             return False
         if not (path := await asyncio.to_thread(storage.find_video, self._name, video.video_id)):
             return False
@@ -177,11 +218,15 @@ class _Fetch:
             return False
         if self._held and self._resolution > self._held.resolution:
             return False  # it may be the smaller file, which a prune has yet to delete
+        if self._audio and not found.facts.has_sound:
+            return False
         if (
             await identity.id_of_download(crawl, self._name, found, attempt.folder)
             != video.video_id
         ):
             return False
+        languages = crawl.plan.criteria.subtitles
+        self._subtitles = await subtitles_for_download(attempt, found, languages)
         await self._store(found, stored_at=path)
         return True
 
@@ -214,13 +259,14 @@ class _Fetch:
     async def _store(self, download: Download, *, stored_at: str | None = None) -> None:
         self._require_wanted(download.video)  # a plain file's duration is known only now
         held = self._held
-        is_new = not (held and (held.is_pruned or self._is_only_too_small))
+        is_new = not (held and (held.is_pruned or self._lacks))
         children = await keep(
             self._crawl,
             self._name,
             download,
             held,
             resolution=self._resolution,
+            audio=self._audio,
             then=partial(self._record_held, is_new=is_new),
             stored_at=stored_at,
         )
@@ -240,12 +286,10 @@ class _Fetch:
         """Mark the item done, and add its extract child."""
         crawl = self._crawl
         await items.mark_done(tx, self._item.id, video_ref, is_new=is_new)
-        stills = crawl.plan.keyframes if crawl.lease.requested_type == "full" else None
-        await collections.add(tx, crawl.plan.collection, [video_ref], stills)
+        if languages := crawl.plan.criteria.subtitles:
+            await cues.record(tx, video_ref, languages, self._subtitles or Subtitles())
         await leases.forgive_tries(tx, crawl.lease)
-        plan = crawl.plan.for_each_video
-        kinds = followers(crawl.lease.job_type, plan) if stills else []
-        return await leases.add_followers(tx, crawl.lease, kinds, video_ref, plan)
+        return await deliver(tx, crawl, self._item.id, video_ref)
 
     async def _pass_on(self, children: list[WakeUp] | None) -> None:
         await self._crawl.resources.wake(*children or ())

@@ -23,12 +23,12 @@ async def open_sources(crawl: CrawlContext) -> list[Source]:
     return await sources.still_open(crawl.db, crawl.job_id)
 
 
-def _source_for(crawl: CrawlContext, target: Target) -> tuple[str | None, SourceKind, str]:
+def _source_for(crawl: CrawlContext, target: Target) -> tuple[str | None, SourceKind, Target]:
     if target.platform:
-        return target.platform, "query", target.text
+        return target.platform, "query", target
     platform = crawl.resources.platforms.claimant(target.text)
     kind: SourceKind = "video" if platform and platform.video_at(target.text) else "listing"
-    return platform.name if platform else None, kind, target.text
+    return platform.name if platform else None, kind, target
 
 
 async def place(crawl: CrawlContext, source: Source) -> str:

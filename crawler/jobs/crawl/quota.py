@@ -64,6 +64,7 @@ class Quota:
             if match["id"] not in self._loaded:
                 self._loaded.add(match["id"])
                 if resuming and match["state"] == "done":
+                    await self._fetcher.deliver_again(match["id"])
                     self._found += 1
                 elif await self._is_named_and_collected(match["video_id"]):
                     self._fell_through["already_collected"] += 1

@@ -47,6 +47,8 @@ class DownloadTry:
         video: Candidate,
         *,
         resolution: int,
+        audio: bool,
+        subtitles: bool = False,
         larger_than: int = 0,
         approve: Callable[[Candidate], Awaitable[None]] | None = None,
     ) -> Download:
@@ -67,6 +69,8 @@ class DownloadTry:
                 video,
                 self.folder,
                 resolution=resolution,
+                audio=audio,
+                subtitles=subtitles,
                 larger_than=larger_than,
                 take_turn=self.visit.take_download_turn,
                 approve=approve or check,
@@ -132,6 +136,11 @@ def may_be_larger(held: HeldVideo, offered: Candidate, resolution: int) -> bool:
     return max(held.resolution, held.side or 0) < resolution and not is_the_same_file
 
 
+def may_have_sound(held: HeldVideo) -> bool:
+    """Whether the site has yet to be asked for it. A plain file has all that there is."""
+    return not (held.keeps_sound or (held.origin or {}).get("direct"))
+
+
 async def keep(
     job: JobContext,
     platform: str,
@@ -139,6 +148,7 @@ async def keep(
     held: HeldVideo | None,
     *,
     resolution: int,
+    audio: bool,
     then: Callable[[Transaction, int], Awaitable[T]] | None = None,
     stored_at: str | None = None,
 ) -> T | None:
@@ -156,7 +166,7 @@ async def keep(
     async def record(tx: Transaction) -> T | None:
         await blocks.require_allowed(tx, platform, video)
         ref = await videos.record_download(
-            tx, platform, download, path, resolution=resolution, enlarged=enlarged
+            tx, platform, download, path, resolution=resolution, audio=audio, enlarged=enlarged
         )
         await video_keys.point(tx, platform, "content", content_keys(download), video.video_id)
         if held and held.path and held.path != path:

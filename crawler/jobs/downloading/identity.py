@@ -26,9 +26,9 @@ _STILLS_COMPARED = 24
 async def identified(context: Context, platform: str, video: Candidate) -> Candidate:
     """`video` under the id that it is held, blocked or to be stored by. A job remembers this."""
     video = video.with_id(await _id_of(context, platform, video))
-    if context.job_id and (video.entry_keys or video.address != video.download_url):
+    if context.job_id and (video.entry_keys or video.offers or video.address != video.download_url):
         # Its last address may have expired by the time that a pruned file is needed again.
-        fresh = video.model_dump(include={"url", "media_url"})
+        fresh = video.model_dump(mode="json", include={"url", "media_url", "offers"})
         await videos.update_origin(context.db, platform, video.video_id, **fresh)
     if context.job_id and video.ai_opt_out:
         await videos.note_opt_out(context.db, platform, video.video_id)

@@ -12,6 +12,7 @@ from crawler.errors import NotNowError
 from crawler.jobs.context import JobContext
 from crawler.jobs.disk_space import scratch_folder, waiting_for_storage
 from crawler.jobs.extract.source import reading, with_its_file
+from crawler.jobs.extract.subtitles import add_subtitles
 from crawler.jobs.recipes import intact_stills, recipe_of
 from crawler.jobs.storing import commit_files, repeat_through_outages
 from crawler.media.keyframes import EXTRACTOR_VERSION
@@ -22,7 +23,10 @@ from crawler.util.logs.events import Stage
 
 async def extract_job(job: JobContext) -> None:
     assert job.lease.video_ref is not None  # it is submitted with one
-    extraction_id = await extract_video(job, job.lease.video_ref, VideoPlan(**job.lease.plan))
+    plan = VideoPlan(**job.lease.plan)
+    extraction_id = await extract_video(job, job.lease.video_ref, plan)
+    if plan.subtitles:
+        await add_subtitles(job, job.lease.video_ref, plan)
     async with job.fenced() as tx:
         await extractions.link_to_job(tx, job.job_id, extraction_id)
 

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from crawler.db.catalog import videos
 from crawler.db.catalog.videos import HeldVideo
@@ -24,19 +25,20 @@ async def with_its_file(job: JobContext, video: HeldVideo) -> HeldVideo:
     if not (video.is_pruned and video.origin):
         return video
     candidate = Candidate(**video.origin)
+    as_before: dict[str, Any] = {"resolution": video.resolution, "audio": video.keeps_sound}
 
     async def is_back() -> bool:
         return not (await videos.get(job.db, video.ref)).is_pruned
 
     async def fetch(attempt: DownloadTry) -> bool:
-        download = await attempt.download(candidate, resolution=video.resolution)
+        download = await attempt.download(candidate, **as_before)
         if not await is_same_video(job, video, download, attempt.folder):
             raise PermanentError(
                 "The file was pruned, and its address now has another video; "
                 "crawl it again to get that one, with its own details.",
                 error_type="video_changed",
             )
-        await keep(job, video.platform, download, video, resolution=video.resolution)
+        await keep(job, video.platform, download, video, **as_before)
         return True
 
     try:
@@ -72,8 +74,8 @@ async def reading(
                 error_type="file_not_found",
             )
     except PermanentError:
-        if (await videos.get(job.db, video.ref)).enlarged_to != video.enlarged_to:
-            raise NotNowError("A larger format has replaced the video.", delay_s=0.1) from None
+        if (await videos.get(job.db, video.ref)).path not in (video.path, None):
+            raise NotNowError("Another format has replaced the video.", delay_s=0.1) from None
         raise
 
 

@@ -37,7 +37,7 @@ async def _job_for(tx: Transaction, stills: Row, plan: VideoPlan) -> tuple[Row, 
     ref, parent_id = stills["video_ref"], stills["parent_job_id"]
     if parent_id and await jobs.find(tx, parent_id, lock=True):
         added = await jobs.insert_children(tx, parent_id, KIND, [ref], plan)
-        return (await jobs.children_with_plan(tx, parent_id, KIND, plan))[0], added
+        return (await jobs.children_with_plan(tx, parent_id, KIND, plan, [ref]))[0], added
     job_id = f"{KIND}-{stills['key']}"
     root = await jobs.insert_root(
         tx, job_id, KIND, label=stills["label"], request=None, plan=plan, video_ref=ref
@@ -50,8 +50,9 @@ async def follow_up(tx: Transaction, extract_job_ids: list[str], plan: VideoPlan
     wake_ups = []
     for job in await jobs.ask_for_index(tx, extract_job_ids, plan):
         own = plan.model_copy(update={"extraction_id": job["extraction_id"]})
-        wake_ups += await jobs.insert_children(tx, job["job_id"], KIND, [job["video_ref"]], own)
-        (child,) = await jobs.children_with_plan(tx, job["job_id"], KIND, own)
+        refs = [job["video_ref"]]
+        wake_ups += await jobs.insert_children(tx, job["job_id"], KIND, refs, own)
+        (child,) = await jobs.children_with_plan(tx, job["job_id"], KIND, own, refs)
         if child["status"] in ("failed", "cancelled"):
             wake_ups += await jobs.reopen(tx, [child["job_id"]])
     return wake_ups

@@ -13,10 +13,11 @@ from crawler.media.keyframes import SHEET_NAME
 from crawler.media.keyframes.fingerprints.printer import Printer
 from crawler.media.keyframes.output.folders import Folders, drafting_in, record_run
 from crawler.media.keyframes.output.stills import StillWriter
+from crawler.media.keyframes.parts import open_parts
 from crawler.media.keyframes.selection.shortlist import SecondPass
 from crawler.media.keyframes.selection.survey import Survey
 from crawler.media.video.container import VideoFile, footage_in, open_video
-from crawler.media.video.decode import FrameDecoder, in_bursts
+from crawler.media.video.decode import in_bursts
 from crawler.media.video.geometry import display_geometry
 from crawler.media.video.truncation import is_cut_short
 from crawler.models.keyframes import Extraction, KeyframeOptions, Shot
@@ -76,31 +77,34 @@ def extract(
     printer = Printer() if prints_file else None
     with (
         _opencv_threads(threads),
-        open_video(source, threads=threads) as video,
-        closing(SecondPass(source, every_s=options.every_s, threads=threads)) as second_pass,
+        open_parts(source, options, threads) as parts,
+        closing(SecondPass(source, options, threads=threads)) as second_pass,
     ):
-        decoder = FrameDecoder(video, sparse=True, every_s=options.every_s)
-        survey, writer = Survey(options, second_pass, printer), StillWriter(target, options)
-        for frame, time_s, shot in survey.run(source, in_bursts(decoder.frames())):
-            geometry = display_geometry(video.stream, frame)
-            writer.add(frame, geometry, time_s=time_s, shot=shot)
+        writer = StillWriter(target, options)
+        shots: list[Shot] = []
+        for frames, (start_s, end_s), own_options in parts:
+            survey = Survey(own_options, second_pass, printer)
+            for frame, time_s, shot in survey.run(source, in_bursts(frames)):
+                geometry = display_geometry(parts.video.stream, frame)
+                writer.add(frame, geometry, time_s=max(time_s, start_s), shot=len(shots) + shot)
+            edges_s = [start_s, *survey.edges_s[1:-1], min(survey.edges_s[-1], end_s)]
+            shots += (Shot(start_s=a, end_s=b) for a, b in pairwise(edges_s))
         if printer and prints_file:
             prints_file.write_bytes(printer.finish(geometry).tobytes())
-        edges_s = survey.edges_s
-        starts_s = edges_s[:-1]
+        starts_s, duration_s = [shot.start_s for shot in shots], parts.duration_s or shots[-1].end_s
         stills = [  # a still may be saved before the last word on the shots before it
             still.model_copy(update={"shot": bisect_right(starts_s, still.time_s) - 1})
             for still in writer.finish()
         ]
-        is_partial = decoder.stopped_early or is_cut_short(video)
+        is_partial = parts.decoder.stopped_early or is_cut_short(parts.video)
         return Extraction(
             file=str(source),
-            duration_s=edges_s[-1],
+            duration_s=duration_s,
             width=geometry.width,
             height=geometry.height,
             partial=is_partial,
-            notes=list(_notes(video, edges_s[-1], is_partial)),
-            shots=[Shot(start_s=start_s, end_s=end_s) for start_s, end_s in pairwise(edges_s)],
+            notes=[*_notes(parts.video, duration_s, is_partial), *parts.notes()],
+            shots=shots,
             keyframes=stills,
             sheet=str(target / SHEET_NAME) if options.sheet else None,
         )

@@ -28,7 +28,7 @@ class Clock:
         """Return the time of the next frame in display order."""
         time_s = self._end_s
         if stamp_s is not None and stamp_s != self._stamp_s:
-            if self._origin_s is None or self._is_reset(stamp_s):
+            if self._origin_s is None or self.is_reset(stamp_s):
                 self._origin_s = stamp_s - time_s
             time_s = stamp_s - self._origin_s
             self._stamp_s = stamp_s
@@ -37,12 +37,16 @@ class Clock:
         self._time_s, self._end_s = time_s, time_s + duration_s
         return time_s
 
+    def expect_gap(self) -> None:
+        """The next step forward is the reader's, and no splice."""
+        self._stamp_s = None
+
     def foresee(self, stamp_s: float) -> float | None:
         """Return the time that a frame still to come will get, if that is known yet."""
-        if self._origin_s is None or self._is_reset(stamp_s):
+        if self._origin_s is None or self.is_reset(stamp_s):
             return None
         return stamp_s - self._origin_s
 
-    def _is_reset(self, stamp_s: float) -> bool:
+    def is_reset(self, stamp_s: float) -> bool:
         step_s = 0.0 if self._stamp_s is None else stamp_s - self._stamp_s
         return step_s < -RESET_BACK_S or (self._may_be_spliced and step_s > RESET_FORWARD_S)

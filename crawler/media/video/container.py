@@ -14,6 +14,7 @@ from av.video.stream import VideoStream
 
 from crawler.errors import PermanentError
 from crawler.media.video.clock import Clock
+from crawler.util.times import END_S
 
 # Self-contained formats only: playlists and scripts (hls, dash, concat, sdp) name other inputs.
 VIDEO_FORMATS = (
@@ -27,8 +28,6 @@ DISCONTINUOUS = cast(int, Flags.ts_discont.value)
 NOT_FOOTAGE = Disposition.attached_pic | Disposition.timed_thumbnails
 
 MAX_PIXELS = 8192 * 4352  # 8K, with the padding that decoders add
-MAX_DURATION_H = 12
-MAX_DURATION_S = MAX_DURATION_H * 3600
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,9 @@ class VideoFile:
 @contextmanager
 def open_video(file: Path, *, threads: int = 1) -> Iterator[VideoFile]:
     """Open `file` by its content, whatever its name. Raises `PermanentError`."""
-    with _open_file(file) as handle, _open_container(file, handle) as container:
+    with open_media(file) as container:
         stream = _main_stream(file, container)
-        if (container.duration or 0) > MAX_DURATION_S * av.time_base:
+        if (container.duration or 0) > END_S * av.time_base:
             _check_true_duration(file)
         decoder = stream.codec_context
         decoder.thread_count = threads
@@ -60,6 +59,12 @@ def open_video(file: Path, *, threads: int = 1) -> Iterator[VideoFile]:
         # The size can change in mid-stream, where only the decoder sees it.
         decoder.options = {"max_pixels": str(MAX_PIXELS)}
         yield VideoFile(file, container, stream)
+
+
+@contextmanager
+def open_media(file: Path) -> Iterator[InputContainer]:
+    with _open_file(file) as handle, _open_container(file, handle) as container:
+        yield container
 
 
 def footage_in(container: InputContainer) -> list[VideoStream]:
@@ -74,7 +79,7 @@ def invalid_video(file: Path, cause: str) -> PermanentError:
 
 def _check_true_duration(file: Path) -> None:
     """Headers and spliced streams claim absurd lengths, so add up the packets' own steps."""
-    with _open_file(file) as handle, _open_container(file, handle) as container:
+    with open_media(file) as container:
         video = VideoFile(file, container, _main_stream(file, container))
         clock, tick_s = video.new_clock(), video.tick_s
         with suppress(av.FFmpegError):
@@ -138,8 +143,8 @@ def _main_stream(file: Path, container: InputContainer) -> VideoStream:
 
 
 def require_short_enough(file: Path, time_s: float) -> None:
-    if time_s > MAX_DURATION_S:
+    if time_s > END_S:
         raise PermanentError(
-            f"{file} runs for over the limit of {MAX_DURATION_H} hours; split it first.",
+            f"{file} runs for over the limit of {END_S / 3600:g} hours; split it first.",
             error_type="video_too_long",
         )

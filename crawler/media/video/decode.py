@@ -86,6 +86,7 @@ class FrameDecoder:
         self._clock = video.new_clock()
         self._stamps: dict[int, _Stamp] = {}
         self._target: Address | None = None
+        self._entry = 0
         self._failed_at = -1
         self.stopped_early = False
         """Whether the container became unreadable before its end."""
@@ -115,19 +116,24 @@ class FrameDecoder:
 
         Packets are read and dropped, which costs little and works where seeking does not.
         """
-        self._target = address
+        self._target, self._entry = address, address.entry
+
+    def jump_to(self, entry: int) -> None:
+        """Go on from this packet, unless it is behind. Times hold if the timestamps never reset."""
+        self._entry = entry
 
     def _output(self) -> Iterator[VideoFrame]:
         codec, packets = self._video.stream.codec_context, self._packets()
         marked = mark_spare(packets) if self._sparse else zip(packets, repeat(None))
         jumped = False
         for number, (packet, on_screen) in enumerate(marked):
-            if self._target and number < self._target.entry:
+            if number < self._entry:
                 jumped = True
                 continue
             if jumped:
                 codec.flush_buffers()
                 self._stamps.clear()
+                self._clock.expect_gap()
                 jumped = False
             if self._sparse:
                 # The decoder knows which frames are referred to, and decodes those regardless.

@@ -27,6 +27,7 @@ class VideoProbe:
     duration_s: float | None
     width: int
     height: int
+    has_sound: bool
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,12 @@ def probe_video(file: Path, *, strict: bool = False) -> VideoProbe:
                 )
             first = next(FrameDecoder(video).frames())
             geometry = display_geometry(video.stream, first.frame)
-            return VideoProbe(_claimed_duration_s(video), geometry.width, geometry.height)
+            return VideoProbe(
+                _claimed_duration_s(video),
+                geometry.width,
+                geometry.height,
+                bool(video.container.streams.audio),
+            )
     except PermanentError as error:
         # An MP4 that keeps its index at the end does not even open once it is cut short.
         if error.error_type in ("invalid_video", "no_video_stream") and lacks_declared_bytes(file):

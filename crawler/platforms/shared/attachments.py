@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urljoin
 
+from crawler.models.speech import Offer, is_in, language_tag
 from crawler.platforms.shared.parsing import seconds
 from crawler.platforms.shared.renditions import distance, shorter_side
 from crawler.storage.folders import VIDEO_SUFFIXES
@@ -15,7 +16,8 @@ _STREAM_SUFFIXES = (".m3u8", ".mpd")
 _STREAM_TYPES = ("mpegurl", "dash+xml")
 _MOST_PER_ENTRY = 200
 _STRUCTURE = re.compile(
-    rb"""<(/?)[\w.-]+:(group|alternateEnclosure|source)(?=[\s/>])((?:"[^"<]*"|'[^'<]*'|[^<>"'])*)>"""
+    rb"<(/?)[\w.-]+:(group|alternateEnclosure|source|transcript|subTitle)(?=[\s/>])"
+    rb"""((?:"[^"<]*"|'[^'<]*'|[^<>"'])*)>"""
 )
 _MARK = b'<media:content xmlns:media="http://search.yahoo.com/mrss/" stands-for="%s%s"%s/>'
 _MAIN = "main"
@@ -50,7 +52,7 @@ class Attachment:
 
 
 def with_structure_marked(document: bytes) -> bytes:
-    """feedparser drops groups and alternate enclosures, but lists each `media:content` in order."""
+    """feedparser drops or overwrites these elements, but lists each `media:content` in order."""
 
     def marked(tag: re.Match[bytes]) -> bytes:
         return _MARK % (tag[1], tag[2], tag[3].removesuffix(b"/")) + tag[0]
@@ -79,6 +81,18 @@ def attachments_of(entry: Any, base: str) -> list[Attachment]:
     has_video = any(each.is_video for each in _read(found, base) if each.group != _MAIN)
     found += [(media, _MAIN if has_video else None) for media in entry.get("enclosures", [])]
     return _read(found, base)
+
+
+def transcripts_of(entry: Any, base: str, feed_language: str | None) -> list[Offer]:
+    spoken = language_tag(feed_language)
+    return [
+        Offer(language=language, spoken=is_in(language, spoken), url=url)
+        for media in entry.get("media_content", [])[:_MOST_PER_ENTRY]
+        if media.get("stands-for") in ("transcript", "subTitle")
+        and not str(media.get("type")).startswith(("text/html", "application/smil"))
+        and (url := address_of(media, base))
+        for language in [language_tag(media.get("language") or media.get("lang") or spoken)]
+    ]
 
 
 def best_of_each_video(attachments: list[Attachment], resolution: int) -> list[Attachment]:

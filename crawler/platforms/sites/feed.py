@@ -21,6 +21,7 @@ from crawler.platforms.shared.attachments import (
     address_of,
     attachments_of,
     best_of_each_video,
+    transcripts_of,
     with_structure_marked,
 )
 from crawler.platforms.shared.ordering import ordered
@@ -142,6 +143,7 @@ def _videos_in(
             direct=bool(file and not file.is_stream),
             followed=not (file or player_url),
             title=title if is_first else title and f"{title} ({number})",
+            offers=transcripts_of(entry, base, feed.get("language")) if is_first else (),
             duration_s=(file and file.duration_s) or stated_s,
             **shared,
         )

@@ -1,15 +1,20 @@
 """The videos and stills that are held, and their files."""
 
 import asyncio
+from base64 import b64encode
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from crawler.catalog import browsing, stored_files
-from crawler.models.catalog import CollectionList, Frame, FrameList, VideoDetail, VideoList
+from crawler.models.catalog import CollectionList, Digest, Frame, FrameList, VideoDetail, VideoList
 from crawler.web.api import files
 from crawler.web.failures import documented
 from crawler.web.routing import Client, Db, Segment, Wanted
 
+_digesting = asyncio.Semaphore(2)  # each decodes a whole video
 router = APIRouter(prefix="/api", tags=["videos and frames"], responses=documented(404, 422))
 
 
@@ -39,6 +44,24 @@ async def get_video_file(
     video = await browsing.video_row(db, platform, video_id)
     file = await asyncio.to_thread(stored_files.of_video, client.connections.storage, video)
     return await files.reply_with(file, request)
+
+
+@router.get("/videos/{platform}/{video_id}/digest")
+async def get_video_digest(
+    client: Client,
+    platform: Segment,
+    video_id: Segment,
+    frames: Annotated[int, Query(ge=1, le=64)] = 16,
+) -> Digest:
+    """Stills and speech for a language model. Each `path` is a `data:` URL of a JPEG."""
+    async with _digesting:
+        with TemporaryDirectory() as folder:
+            name = f"{platform}:{video_id}"
+            made = await client.digest(video=name, out=folder, frames=frames, max_side=1024)
+            for still in made.stills:
+                content = await asyncio.to_thread(Path(still.path).read_bytes)
+                still.path = f"data:image/jpeg;base64,{b64encode(content).decode()}"
+    return made.model_copy(update={"out": None})
 
 
 @router.get("/frames")

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from crawler.client.asynchronous import AsyncClient
-from crawler.db.catalog import collections, copies
+from crawler.db.catalog import collections, copies, cues
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.views import board
 from crawler.errors import InvalidInputError, PermanentError, TransientError
@@ -19,6 +19,7 @@ _STILLS_PER_PAGE = 60
 _VIDEOS_PER_PAGE = 40
 _MATCHES_PER_PAGE = 24
 _LONGEST_STRIP = 300
+_LONGEST_TRANSCRIPT = 3000
 
 router = APIRouter()
 
@@ -102,6 +103,7 @@ async def video(
         request,
         "video.html",
         video=found,
+        speech=await cues.spoken(db, found.platform, found.video_id, limit=_LONGEST_TRANSCRIPT),
         stills=page.frames[: found.keyframe_count],
         copies=await copies.videos_in_group(db, found.copy_group, limit=LIST_LENGTH),
     )

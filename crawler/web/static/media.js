@@ -7,7 +7,7 @@ function centre(still) {
   strip.scrollLeft = still.offsetLeft - (strip.clientWidth - still.offsetWidth) / 2;
 }
 
-// Marks the shot being shown, and the nearest of its stills.
+// Marks the shot being shown, the nearest of its stills, and the line being said.
 function markPosition() {
   const time = player.currentTime;
   const marks = [...document.querySelectorAll("[data-seek]")];
@@ -15,10 +15,10 @@ function markPosition() {
   const inShot = marks
     .filter(({ dataset }) => (dataset.from ?? dataset.seek) <= time && time < dataset.until)
     .sort((a, b) => distance(a) - distance(b));
-  const still = inShot.find((mark) => strip.contains(mark));
-  const shot = inShot.find((mark) => !strip.contains(mark));
+  const still = inShot.find((mark) => mark.closest(".strip"));
+  const [shot, line] = [".shots", ".transcript"].map((part) => inShot.find((mark) => mark.closest(part)));
   if (still && !still.ariaCurrent && !strip.matches(":hover")) centre(still);
-  for (const mark of marks) mark.ariaCurrent = mark === still || mark === shot ? "true" : null;
+  for (const mark of marks) mark.ariaCurrent = [still, shot, line].includes(mark) ? "true" : null;
 }
 
 // A time is rounded, and may fall just before its frame.

@@ -101,6 +101,8 @@ function crawlOf(form) {
     urls: lines.filter(looksLikeUrl),
     recency_days: Number(values.get("recency_days")) || null,
     num_videos: Number(values.get("num_videos")),
+    ...(values.has("subtitles") && { subtitles: "original" }),
+    ...(values.has("audio") && { audio: true }),
   };
 }
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 
 def _arm_extract():
-    if (tasks := sys.modules.get("crawler.media.keyframes.tasks")) is None:
+    if (tasks := sys.modules.get("crawler.media.tasks")) is None:
         return
     extract = tasks.TASKS["extract"]
 

@@ -4,9 +4,9 @@ from pathlib import Path
 from tests.support.recordings import recordings
 
 NOT_REPLAYED = {
-    "captions/*": "framecrawl fetches no subtitles",
-    "peertube/video_captions.json": "framecrawl fetches no subtitles",
-    "lists/*": "lists of datasets, which no site sends",
+    "captions/*": "tests/speech reads them",
+    "peertube/video_captions.json": "tests/speech reads it",
+    "lists/*": "tests/units/test_dataset_lists.py reads them",
     "tiktok/oembed.json": "neither framecrawl nor yt-dlp asks for TikTok's oEmbed",
 }
 

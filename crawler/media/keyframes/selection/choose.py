@@ -105,14 +105,16 @@ def shot_of(shots: Sequence[ShotSpan], index: int) -> int:
     return bisect_right(shots, index, key=lambda shot: shot.frames.start) - 1
 
 
-def spread(picks: list[CandidateFrame], count: int, duration_s: float) -> list[CandidateFrame]:
+def spread(
+    picks: list[CandidateFrame], count: int, start_s: float, end_s: float
+) -> list[CandidateFrame]:
     """Keep at most `count` picks, each near the middle of an equal share of the video."""
     if len(picks) <= count:
         return picks
     time_s = np.array([pick.time_s for pick in picks])
     kept: list[int] = []
     for share in range(count):
-        target_s = (share + 0.5) * duration_s / count
+        target_s = start_s + (share + 0.5) * (end_s - start_s) / count
         # Leave enough picks for the shares still to come.
         first, stop = kept[-1] + 1 if kept else 0, len(picks) - (count - share - 1)
         kept.append(first + int(np.argmin(np.abs(time_s[first:stop] - target_s))))

@@ -16,7 +16,8 @@ from crawler.errors import TransientError
 from crawler.media.keyframes.measure import Sampler
 from crawler.media.keyframes.selection.candidate import CandidateFrame
 from crawler.media.video.container import open_video
-from crawler.media.video.decode import REORDER_LIMIT, DecodedFrame, FrameDecoder
+from crawler.media.video.decode import REORDER_LIMIT, Address, DecodedFrame, FrameDecoder
+from crawler.models.keyframes import KeyframeOptions
 
 # For all frames in memory, of which decoding and saving need about `WORKING_FRAMES`. That leaves
 # 20 to hold at 1080p and 90 at 720p. Larger frames exceed it, or too few would be held to help.
@@ -96,17 +97,26 @@ class Shortlist:
 class SecondPass:
     """A second pass, opened only if it is needed. Frames must be asked for in order."""
 
-    def __init__(self, file: Path, *, every_s: float | None, threads: int) -> None:
+    def __init__(self, file: Path, options: KeyframeOptions, *, threads: int) -> None:
         self._file = file
-        self._every_s = every_s
+        self._every_s = options.every_s
+        self._is_whole = not options.ranges
         self._threads = threads
         self._stack = ExitStack()
         self._sampler = Sampler()
         self._decoder: FrameDecoder | None = None
         self._frames: Iterator[tuple[int, DecodedFrame]] = iter(())
         self._may_skip = True
+        self._last: tuple[Address, VideoFrame] | None = None
 
     def fetch(self, candidate: CandidateFrame) -> VideoFrame:
+        if self._is_whole:
+            return self._decode(candidate)
+        if not self._last or self._last[0] != candidate.address:  # a frame may span two ranges
+            self._last = candidate.address, self._decode(candidate)
+        return self._last[1]
+
+    def _decode(self, candidate: CandidateFrame) -> VideoFrame:
         if self._may_skip:
             if frame := self._by_skipping(candidate):
                 return frame
@@ -120,7 +130,7 @@ class SecondPass:
     def _open(self) -> FrameDecoder:
         self.close()
         video = self._stack.enter_context(open_video(self._file, threads=self._threads))
-        self._decoder = FrameDecoder(video, sparse=True, every_s=self._every_s)
+        self._decoder = FrameDecoder(video, sparse=self._is_whole, every_s=self._every_s)
         self._frames = enumerate(self._decoder.frames())
         return self._decoder
 
@@ -141,7 +151,8 @@ class SecondPass:
     def _by_counting(self, candidate: CandidateFrame) -> VideoFrame:
         """Repeat the first pass exactly."""
         for index, decoded in self._frames:
-            if index == candidate.index:
+            is_same_packet = decoded.address.packet == candidate.address.packet
+            if index == candidate.index if self._is_whole else is_same_packet:
                 return decoded.frame
         raise TransientError(
             f"{self._file} changed while it was being read; try again once it is complete.",

@@ -79,7 +79,7 @@ class Survey:
         self.edges_s = [round(edge_s, TIME_DIGITS) for edge_s in (*starts_s, end_s)]
         picks = self._deferred + self._chooser.finish(shots)
         if self._options.max_frames is not None:
-            picks = spread(picks, self._options.max_frames, end_s)
+            picks = spread(picks, self._options.max_frames, self._times_s[0], end_s)
         yield from self._stills(picks, shots)
 
     def _leave_screen(self, time_s: float) -> None:

@@ -1,9 +1,11 @@
-"""The extractor as tasks for a child process, where a hang or a crash costs one video."""
+"""What decodes video, as tasks for a child process, where a hang or a crash costs one video."""
 
 import importlib
 from pathlib import Path
 from typing import Any
 
+from crawler.media.clips import cut_clips
+from crawler.media.digest import digest_stills
 from crawler.media.keyframes.extract import draft_run
 from crawler.media.keyframes.extract import extract as extract_file
 from crawler.media.keyframes.output.stills import validate_stills
@@ -42,6 +44,23 @@ def recognize(order: dict[str, Any], _link: Link) -> bool:
     return shows_stills(Path(order["file"]), stills, order["duration_s"])
 
 
+def subtitles(order: dict[str, Any], _link: Link) -> dict[str, Any]:
+    from crawler.media.subtitles.tracks import own_tracks  # which most children never need
+
+    own_path = Path(order["own_path"]) if order["own_path"] else None
+    return own_tracks(Path(order["file"]), own_path, order["wanted"]).model_dump()
+
+
+def clips(order: dict[str, Any], _link: Link) -> None:
+    cut_clips(Path(order["file"]), [(a, b, Path(out)) for a, b, out in order["clips"]])
+
+
+def digest(order: dict[str, Any], _link: Link) -> dict[str, Any]:
+    file, out_dir = Path(order["file"]), Path(order["out_dir"])
+    return digest_stills(file, out_dir, order["count"], order["max_side"]).model_dump()
+
+
 TASKS: dict[str, Task] = {
-    task.__name__: task for task in (check_options, extract, draft, recognize)
+    task.__name__: task
+    for task in (check_options, extract, draft, recognize, subtitles, clips, digest)
 }
