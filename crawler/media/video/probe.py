@@ -27,7 +27,7 @@ class VideoProbe:
     duration_s: float | None
     width: int
     height: int
-    has_sound: bool
+    has_sound: bool = False
 
 
 @dataclass(frozen=True)
