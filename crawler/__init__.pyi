@@ -20,6 +20,7 @@ from crawler.models.catalog import Match as Match
 from crawler.models.catalog import MatchList as MatchList
 from crawler.models.catalog import VideoDetail as VideoDetail
 from crawler.models.catalog import VideoList as VideoList
+from crawler.models.curation import Curated as Curated
 from crawler.models.housekeeping import Block as Block
 from crawler.models.housekeeping import BlockList as BlockList
 from crawler.models.housekeeping import Forgotten as Forgotten

@@ -58,10 +58,20 @@ async def stills(sql: Sql, storage: Storage, query: StillQuery) -> FrameList:
 
 
 async def still_row(sql: Sql, frame_id: str) -> Row:
-    parts = _FRAME_ID.fullmatch(frame_id)
-    if parts and (row := await catalog.still(sql, parts[1], int(parts[2]))):
+    if row := await catalog.still(sql, *place_of(frame_id)):
         return row
-    raise NotFoundError(
+    raise no_such_still(frame_id)
+
+
+def place_of(frame_id: str) -> tuple[str, int]:
+    """Its extraction's key, and its position."""
+    if parts := _FRAME_ID.fullmatch(frame_id):
+        return parts[1], int(parts[2])
+    raise no_such_still(frame_id)
+
+
+def no_such_still(frame_id: str) -> NotFoundError:
+    return NotFoundError(
         f"There is no frame '{one_line(frame_id, 80)}'; take a frame_id from a job."
     )
 

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from crawler.cli.commands import catalog, enqueue, housekeeping, inspect, operate, run, watch
+from crawler.cli.commands import (
+    catalog,
+    curation,
+    enqueue,
+    housekeeping,
+    inspect,
+    operate,
+    run,
+    watch,
+)
 from crawler.cli.usage import PlainGroup, add_command
 
 app = typer.Typer(
@@ -20,7 +29,13 @@ _PANELS: dict[str, list[Callable[..., object]]] = {
     "Get stills": [run.demo, run.run, enqueue.crawl, enqueue.extract, run.keyframes],
     "Follow jobs": [inspect.jobs, inspect.job, inspect.lineage, inspect.cancel, inspect.retry],
     "Find things": [catalog.search, enqueue.index, catalog.similar],
-    "Build datasets": [catalog.collections, catalog.export, run.digest],
+    "Build datasets": [
+        catalog.collections,
+        curation.reject,
+        curation.tag,
+        catalog.export,
+        run.digest,
+    ],
     "Run workers": [operate.up, operate.serve, operate.scale, inspect.status, operate.worker],
     "Tidy up": [housekeeping.prune, housekeeping.forget, housekeeping.blocks],
     "Set up": [operate.doctor, operate.update, operate.migrate],

@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from crawler.catalog import browsing
+from crawler.catalog import browsing, curation
 from crawler.catalog.housekeeping.prune import deleting, prune
 from crawler.catalog.search.query import SearchQuery
 from crawler.client.connections import Connections
@@ -37,6 +37,7 @@ from crawler.models.catalog import (
     VideoDetail,
     VideoList,
 )
+from crawler.models.curation import Curated, Curation
 from crawler.models.housekeeping import BlockList, Forgotten, Pruned
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.periods import period_s
@@ -260,6 +261,28 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
     async def frame(self, frame_id: str) -> Frame:
         row = await browsing.still_row(await self._database(), frame_id)
         return browsing.still_of(row, self._storage)
+
+    async def curate(
+        self,
+        *frame_ids: str,
+        rejected: bool | None = None,
+        tags: Sequence[str] | None = None,
+        add_tags: Sequence[str] = (),
+        remove_tags: Sequence[str] = (),
+    ) -> Curated:
+        """Change stills and their copies. `tags` replaces all that they have."""
+        change = {"rejected": rejected, "tags": tags, "add_tags": add_tags}
+        wanted = Curation.parse(change | {"remove_tags": remove_tags, "frame_ids": frame_ids})
+        return await curation.curate(await self._database(), self._storage.frames, wanted)
+
+    async def reject(self, *frame_ids: str, undo: bool = False) -> Curated:
+        """Keep stills and their copies out of exports, searches and lists. The files stay."""
+        return await self.curate(*frame_ids, rejected=not undo)
+
+    async def tag(self, name: str, *frame_ids: str, undo: bool = False) -> Curated:
+        """Give stills and their copies a tag, or take it off."""
+        added, removed = ([], [name]) if undo else ([name], [])
+        return await self.curate(*frame_ids, add_tags=added, remove_tags=removed)
 
     async def index(
         self, *, job_id: str | None = None, collection: str | None = None

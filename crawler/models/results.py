@@ -42,6 +42,8 @@ class StoredStill(Still):
     frame_id: str = Field(description="The same wherever this video gets these options")
     speech: str | None = Field(default=None, description="The words around it, within its shot")
     extra: dict[str, str] = Field(default={}, description="The other columns of its row in a list")
+    tags: list[str] = Field(default=[], description="Those that users gave it")
+    rejected: bool = Field(default=False, description="Left out of exports and searches")
 
 
 class VideoFacts(BaseModel):

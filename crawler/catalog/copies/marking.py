@@ -5,11 +5,13 @@ from collections import defaultdict
 
 import numpy as np
 
+from crawler.catalog import curation
 from crawler.catalog.copies.compare import IN_STEP, Footage, compare
 from crawler.catalog.copies.search import look_up
 from crawler.db.catalog import copies
 from crawler.db.connection import Database
 from crawler.media.keyframes.fingerprints.prints import NO_HASH, PRINT, Prints
+from crawler.storage.store import Store
 
 # Besides those of the stills, this many prints from all over the video are looked up.
 _SPREAD_PROBES = 48
@@ -20,8 +22,8 @@ _BEST_CANDIDATES = 8
 _Hints = dict[int, list[tuple[float, float]]]
 
 
-async def mark_copies(db: Database, extraction_id: int) -> None:
-    """Does nothing for an extraction that has been marked."""
+async def mark_copies(db: Database, extraction_id: int, store: Store | None = None) -> None:
+    """Does nothing for one that has been marked. With its `store`, copies pass verdicts on."""
     if (packed := await copies.unmarked_prints(db, extraction_id)) is None:
         return
     prints = np.frombuffer(packed, PRINT)
@@ -37,6 +39,8 @@ async def mark_copies(db: Database, extraction_id: int) -> None:
                 await copies.join_frames(db, extraction_id, other_id, verdict.stills)
                 if verdict.same_video:
                     await copies.join_videos(db, own.video_ref, other.video_ref)
+    if store:
+        await curation.inherit(db, store, extraction_id)
     await copies.finish_marking(db, extraction_id)
 
 

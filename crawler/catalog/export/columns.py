@@ -39,6 +39,8 @@ COLUMNS = {
     "sharpness": Column(float, "f.sharpness"),
     "brightness": Column(float, "f.brightness"),
     "text_card": Column(float, "f.text_card"),
+    "tags": Column(list, "f.tags"),
+    "rejected": Column(bool, "f.rejected"),
     "platform": Column(str, "v.platform"),
     "video_id": Column(str, "v.video_id"),
     "title": Column(str, "v.title"),

@@ -35,6 +35,19 @@ class FilterOptions:
     no_text_cards: Annotated[
         bool, _filter("Leave out titles, logos and blanks.", "--no-text-cards")
     ] = False
+    tags: Annotated[
+        list[str] | None, _filter("With this tag; repeatable.", "--tag", metavar="NAME")
+    ] = None
+    rejected: Annotated[
+        Literal["hide", "show", "only"] | None,
+        _filter("Rejected stills: hide (default), show or only.", metavar="WHICH"),
+    ] = None
+    about: Annotated[str | None, _filter("That show this; needs the index.", metavar="TEXT")] = None
+    distinct: Annotated[bool, _filter("The best of a video's look-alikes.", "--distinct")] = False
+    clean: Annotated[bool, _filter("--distinct, and no blanks, titles or blur.", "--clean")] = False
+    max_per_video: Annotated[
+        int | None, _filter("At most so many, spread over it.", metavar="N")
+    ] = None
     keep_ai_opt_out: Annotated[
         bool | None, _filter("Export videos whose site opts out of AI use.", "--keep-ai-opt-out")
     ] = None

@@ -7,6 +7,7 @@ from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.client import wording
 from crawler.models.catalog import CollectionList, Digest, MatchList
+from crawler.models.curation import Curated
 from crawler.util.text import clock, plural, printable
 
 
@@ -42,6 +43,11 @@ def sources(found: MatchList) -> Lines:
             printable(match.url or f"{match.platform}:{match.video_id}"),
         )
     yield table
+
+
+def curated(done: Curated, verb: str) -> Lines:
+    copies = f", and {done.copies:,} more with the same picture" if done.copies else ""
+    yield Text.assemble(words.mark("completed"), f" {verb} {plural(done.stills, 'still')}{copies}")
 
 
 def digest(made: Digest) -> Lines:

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from crawler.db.catalog.list_rows import extra_of
-from crawler.db.catalog.still_query import StillFilters
+from crawler.db.catalog.still_query import StillFilters, all_of
 from crawler.db.connection import Row, Sql
 
 _PAGE = 500
+_IS_GATHERED = "EXISTS (SELECT FROM export_videos WHERE extraction_id = e.id)"
 
 _EXTRACTIONS_OF = {
     "collection": "SELECT extraction_id FROM collection_extractions WHERE collection = %(name)s",
@@ -111,12 +112,15 @@ async def choose_stills(
     sql: Sql, scope: Scope, filters: StillFilters, licenses: list[str], *, since_last: bool
 ) -> None:
     """Apply the filters, with the ids of the wanted licences. `export_copies` sees to copies."""
-    refusals = " ".join(
-        f"WHEN ({where.still or where.extraction or where.video}) IS NOT TRUE "
-        f"THEN '{where.left_out or name}'"
+    checks = {
+        where.left_out or name: condition
         for name, where in filters.conditions().items()
         if name not in ("collection", "job_id")  # the scope, which `gather_videos` has applied
-    )
+        and (condition := where.extraction or where.video)
+    }
+    sets = all_of([_IS_GATHERED, *checks.values()])
+    checks |= filters.checks(sets)
+    refusals = " ".join(f"WHEN ({sql}) IS NOT TRUE THEN '{why}'" for why, sql in checks.items())
     await sql.run(
         """
         CREATE TEMP TABLE export_earlier AS
@@ -137,10 +141,11 @@ async def choose_stills(
                v.side, {extra_of("v.id", "f.time_s")} AS extra,
                CASE WHEN by_moment.time_s IS NOT NULL OR by_copy.found THEN 'already_exported'
                     WHEN v.unmarked THEN 'not_compared'
-                    {refusals}
+                    WHEN f.refusal IS NOT NULL THEN f.refusal
                     WHEN v.astray THEN 'split_conflict' END AS left_out
-          FROM export_videos v JOIN frames f USING (extraction_id)
-          LEFT JOIN extractions e ON e.id = extraction_id  -- read only if a filter names it
+          FROM export_videos v JOIN extractions e ON e.id = v.extraction_id CROSS JOIN LATERAL (
+               SELECT position, time_s, CASE WHEN false THEN '' {refusals} END AS refusal
+                 FROM frames f WHERE extraction_id = e.id OFFSET 0) f  -- a set at a time
           LEFT JOIN (SELECT DISTINCT c.extraction_id, c.position, true AS found
                        FROM confirmed_copies c JOIN export_earlier e
                          ON (e.extraction_id, e.position) = (of_extraction_id, of_position)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from crawler.db.catalog import verdicts
 from crawler.db.connection import Row, Sql, Transaction
 from crawler.models.keyframes import Extraction, KeyframeOptions, Still
 
@@ -60,7 +61,7 @@ async def record(
         ON CONFLICT (video_ref, recipe) DO UPDATE
            SET duration_s = excluded.duration_s, partial = excluded.partial,
                keyframe_count = excluded.keyframe_count, size_bytes = excluded.size_bytes,
-               notes = excluded.notes, created_at = now()
+               notes = excluded.notes, created_at = now(), assessed_with = NULL
         RETURNING id
         """,
         video_ref=video_ref,
@@ -100,6 +101,7 @@ async def record(
         ref=video_ref,
         **extraction.model_dump(include={"duration_s", "partial", "width", "height"}),
     )
+    await verdicts.restore(tx, extraction_id)
     return StoredExtraction(extraction_id, [frame.path for frame in extraction.keyframes])
 
 

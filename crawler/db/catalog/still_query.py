@@ -4,15 +4,17 @@ The fields are the keywords of `frames`, `videos` and `export`, and the paramete
 lists and of the gallery.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from crawler.db.catalog import choosing
 from crawler.db.paging import PAGE_SIZE
 from crawler.errors import InvalidInputError
-from crawler.models.requests import Licenses
+from crawler.models.curation import Tags
+from crawler.models.requests import LONGEST_PHRASE, Licenses
 from crawler.util.text import first_problem, one_line
 
 _Line = Annotated[str, AfterValidator(one_line)]
@@ -20,7 +22,10 @@ _Line = Annotated[str, AfterValidator(one_line)]
 
 @dataclass(frozen=True)
 class Where:
-    """A filter's condition, on a row of `videos v` or else on one of `frames f`."""
+    """A filter's condition, on a row of `videos v` or else on one of `frames f`.
+
+    One on stills may also name their `extractions e`, and `StillFilters.checks` completes it.
+    """
 
     video: str | None = None
     still: str | None = None
@@ -30,12 +35,17 @@ class Where:
     """What an export counts the other stills as, if not as the filter's name."""
 
 
+def all_of(conditions: Iterable[str | None]) -> str:
+    return " AND ".join(f"({condition})" for condition in conditions if condition) or "true"
+
+
+_REJECTED = {"hide": {"rejected": "NOT f.rejected"}, "only": {"not_rejected": "f.rejected"}}
 _IN_COLLECTION = """v.id IN (
     SELECT video_ref FROM collection_videos WHERE collection = %(collection)s)"""
 
 
 class StillFilters(BaseModel):
-    """Every field that is not at its default has to match. Text is spelled as requests store it."""
+    """Every field has to match. Text is spelled as requests store it."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
@@ -82,6 +92,22 @@ class StillFilters(BaseModel):
         float, Field(ge=0), Where(still="f.sharpness >= %(min_sharpness)s", left_out="too_soft")
     ] = 0
     text_cards: Annotated[bool, Where(still="f.text_card < 0.8", left_out="text_card")] = True
+    rejected: Annotated[Literal["hide", "show", "only"], Where()] = "hide"
+    tags: Annotated[
+        Tags, Where(still="f.tags <> '{}' AND f.tags @> %(tags)s::text[]", left_out="tag")
+    ] = []
+    about: Annotated[
+        Annotated[_Line, Field(max_length=LONGEST_PHRASE)] | None,
+        AfterValidator(lambda phrase: phrase or None),  # a form sends its empty controls too
+        Where(),
+    ] = None
+    clean: Annotated[bool, Where()] = False
+    distinct: Annotated[bool, Where()] = False
+    max_per_video: Annotated[
+        Annotated[int, Field(ge=1, le=1_000_000)] | None,
+        BeforeValidator(lambda count: None if count == "" else count),
+        Where(),
+    ] = None
 
     @classmethod
     def parse(cls, fields: Mapping[str, Any]) -> Self:
@@ -96,12 +122,36 @@ class StillFilters(BaseModel):
             raise InvalidInputError("Invalid {}: {}.".format(*first_problem(error))) from None
 
     def conditions(self) -> dict[str, Where]:
-        """Of the filters in use, in the order above."""
+        """Of the filters that are not at their defaults, in the order above."""
         return {
             name: next(note for note in field.metadata if isinstance(note, Where))
             for name, field in StillFilters.model_fields.items()
             if getattr(self, name) != field.default
         }
+
+    def checks(self, sets: str | None = None) -> dict[str, str]:
+        """All that a still has to pass, in order, by what an export counts the others as.
+
+        The last ones choose among the stills that passed so far. `sets` says which of a video's
+        `extractions e` take part, if not those that the filters mean.
+        """
+        wheres = self.conditions()
+        checks = dict(_REJECTED.get(self.rejected, {}))
+        checks |= {w.left_out or name: w.still for name, w in wheres.items() if w.still}
+        if self.about:
+            checks["not_about"] = choosing.IS_ABOUT
+        if self.clean:
+            checks |= choosing.FLAWLESS
+        if self.clean or self.distinct:
+            checks["look_alike"] = choosing.best_of_its_look(all_of(checks.values()))
+        if self.max_per_video:
+            sets = sets or all_of(where.extraction for where in wheres.values())
+            checks["max_per_video"] = choosing.among_spread(all_of([sets, *checks.values()]))
+        return checks
+
+    def passing(self) -> str:
+        """The whole condition on a row of `frames f`, whose `extractions e` is at hand."""
+        return all_of(self.checks().values())
 
 
 class StillQuery(StillFilters):

@@ -4,6 +4,9 @@ from crawler.db.connection import Row, Sql, Transaction
 from crawler.db.views.catalog import STILL_COLUMNS, STILLS
 from crawler.models.requests import MatchRequest
 
+_IS_KEPT = """NOT EXISTS (
+    SELECT FROM frames WHERE (extraction_id, position) = (m.extraction_id, m.position) AND rejected
+)"""
 _LISTED = f"""
     SELECT m.id AS key, m.score, m.box, still.* FROM page m, LATERAL (
            SELECT {STILL_COLUMNS} FROM {STILLS}
@@ -36,7 +39,7 @@ async def of_job(sql: Sql, job: Row, *, after: int, limit: int | None) -> list[R
     return await sql.all(
         f"""
         WITH page AS (
-            SELECT * FROM matches WHERE job_id = %(root_id)s AND id > %(after)s
+            SELECT * FROM matches m WHERE job_id = %(root_id)s AND id > %(after)s AND {_IS_KEPT}
                AND (%(video_ref)s::bigint IS NULL OR extraction_id IN (
                     SELECT id FROM extractions WHERE video_ref = %(video_ref)s))
              ORDER BY id LIMIT %(limit)s
@@ -54,7 +57,8 @@ async def of_watch(sql: Sql, watch: Row, *, latest: int) -> list[Row]:
         f"""
         WITH page AS (
             SELECT m.* FROM matches m JOIN crawl_jobs USING (job_id)
-             WHERE watch = %(name)s AND created_at >= %(since)s ORDER BY id DESC LIMIT %(latest)s
+             WHERE watch = %(name)s AND created_at >= %(since)s AND {_IS_KEPT}
+             ORDER BY id DESC LIMIT %(latest)s
         ) {_LISTED} ORDER BY m.id DESC
         """,
         name=watch["name"],
@@ -70,6 +74,7 @@ async def announce(tx: Transaction, webhook_id: int, *, limit: int) -> list[Row]
         WITH news AS (
             UPDATE matches m SET announced_to = announced_to || md5(w.url) FROM webhooks w
              WHERE w.id = %(id)s AND m.job_id = w.job_id AND md5(w.url) <> ALL(announced_to)
+               AND {_IS_KEPT}
             RETURNING m.*
         ), page AS (SELECT * FROM news ORDER BY score DESC, id LIMIT %(limit)s)
         SELECT *, (SELECT count(*) FROM news) AS total FROM ({_LISTED}) listed

@@ -3,7 +3,7 @@
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Row, Sql
 from crawler.db.search.folding import UNSPACED, folded
-from crawler.db.views.catalog import all_of, extractions_of, parameters
+from crawler.db.views.catalog import extractions_of, parameters
 
 _QUERY = "plainto_tsquery('english', %(words)s)"
 _BY_WORDS = f"""words @@ {_QUERY}
@@ -21,7 +21,7 @@ async def matching(
     is_unspaced = bool(UNSPACED.search(words))
     by_letters = is_unspaced or not await sql.value(f"SELECT numnode({_QUERY})", words=words)
     is_said = _BY_LETTERS if by_letters else _BY_WORDS
-    stills = all_of(where.still for where in filters.conditions().values())
+    stills = filters.passing()
     return await sql.all(
         f"""
         SELECT said.* FROM (

@@ -5,7 +5,7 @@ from enum import IntEnum
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Database, Row, Sql
 from crawler.db.search.folding import UNSPACED, folded
-from crawler.db.views.catalog import all_of, extractions_of, parameters
+from crawler.db.views.catalog import extractions_of, parameters
 
 _AT_ONCE = 1000
 
@@ -47,7 +47,7 @@ async def matching(sql: Sql, text: str, filters: StillFilters, *, limit: int) ->
     """The best videos, each with its `fit` and the still nearest to its middle."""
     if not (words := folded(text)):
         return []
-    stills = all_of(where.still for where in filters.conditions().values())
+    stills = filters.passing()
     return await sql.all(
         f"""
         WITH found AS (

@@ -15,7 +15,7 @@ async def stills_of(sql: Sql, extraction_id: int, models: list[str]) -> list[Row
               FROM still_vectors, unnest(positions) AS position
              WHERE extraction_id = %(id)s GROUP BY position
         )
-        SELECT position, shot, path, width, height,
+        SELECT position, shot, path, width, height, rejected,
                array(SELECT unnest(%(models)s::text[]) EXCEPT SELECT unnest(models) ORDER BY 1)
                AS lacks
           FROM frames LEFT JOIN encoded USING (position)

@@ -1,12 +1,11 @@
 """Paged, filtered lists of what is held. The newest comes first."""
 
-from collections.abc import Collection, Iterable
 from typing import Any
 
 from crawler.db.catalog.copies import FRAME_GROUP, VIDEO_GROUP
 from crawler.db.catalog.cues import SPEECH
 from crawler.db.catalog.list_rows import extra_of
-from crawler.db.catalog.still_query import StillFilters, StillQuery, Where
+from crawler.db.catalog.still_query import StillFilters, StillQuery, all_of
 from crawler.db.connection import Row, Sql
 from crawler.db.paging import parse_cursor
 from crawler.models.licenses import license_matches
@@ -14,17 +13,6 @@ from crawler.models.licenses import license_matches
 _LATEST_SIGHTINGS = 100
 # A still's key orders it by its extraction, newest first, and then by its place in that.
 _POSITIONS = 2**24
-
-
-def all_of(conditions: Iterable[str | None]) -> str:
-    return " AND ".join(f"({condition})" for condition in conditions if condition) or "true"
-
-
-def _having(stills: str, wheres: Collection[Where]) -> str:
-    """That one of these stills passes the filters on stills, if there are any."""
-    if not any(where.still for where in wheres):
-        return "true"
-    return f"EXISTS (SELECT FROM {stills} AND {all_of(where.still for where in wheres)})"
 
 
 async def parameters(sql: Sql, query: StillFilters) -> dict[str, Any]:
@@ -40,15 +28,21 @@ async def parameters(sql: Sql, query: StillFilters) -> dict[str, Any]:
 
 async def videos(sql: Sql, query: StillQuery) -> list[Row]:
     wheres = query.conditions().values()
-    its_stills = f"""
-        extractions e JOIN frames f ON f.extraction_id = e.id
-        WHERE e.video_ref = v.id AND {all_of(where.extraction for where in wheres)}"""
+    # Thinning leaves a still of every video, and rejecting all of them does not unlist it.
+    unthinned = query.model_copy(update={"distinct": False, "max_per_video": None})
+    has_any = (
+        unthinned.checks().keys() - {"rejected"}
+        and f"""EXISTS (
+        SELECT FROM extractions e JOIN frames f ON f.extraction_id = e.id
+         WHERE e.video_ref = v.id AND {all_of(where.extraction for where in wheres)}
+           AND {unthinned.passing()})"""
+    )
     return await sql.all(
         f"""
         WITH page AS (
             SELECT * FROM videos v
              WHERE {all_of(where.video for where in wheres)}
-               AND {_having(its_stills, wheres)} AND id < %(before)s
+               AND {has_any or "true"} AND id < %(before)s
              ORDER BY id DESC LIMIT %(limit)s
         )
         SELECT v.*, v.id AS key, e.id AS extraction_id, v.notes || e.notes AS notes,
@@ -99,19 +93,23 @@ def extractions_of(filters: StillFilters) -> str:
 
 
 async def stills(sql: Sql, query: StillQuery) -> list[Row]:
-    wheres, after = query.conditions().values(), parse_cursor(query.cursor).get("frames")
+    after = parse_cursor(query.cursor).get("frames")
     extraction_id, position = divmod(after, _POSITIONS) if after else (2**62, 0)
+    # An offset keeps the subquery apart, so that what depends on the set alone is worked out once.
+    has_any = f"""EXISTS (
+        SELECT FROM frames f WHERE f.extraction_id = e.id AND {query.passing()}
+        {"OFFSET 0" if query.max_per_video else ""})"""
     return await sql.all(
         f"""
         WITH chosen AS (
             SELECT e.* FROM {extractions_of(query)}
-               AND {_having("frames f WHERE f.extraction_id = e.id", wheres)}
+               AND {has_any}
                AND e.id <= %(extraction_id)s AND keyframe_count > 0
              ORDER BY e.id DESC LIMIT %(limit)s + 1
         ), page AS (
             SELECT f.* FROM chosen e, LATERAL (
                    SELECT * FROM frames f
-                    WHERE extraction_id = e.id AND {all_of(where.still for where in wheres)}
+                    WHERE extraction_id = e.id AND {query.passing()}
                       AND position > CASE e.id WHEN %(extraction_id)s THEN %(position)s ELSE -1 END
                     ORDER BY position LIMIT %(limit)s) f
              ORDER BY e.id DESC, f.position LIMIT %(limit)s
@@ -136,7 +134,7 @@ async def stills_at(sql: Sql, places: list[tuple[int, int]], filters: StillFilte
           FROM unnest(%(ids)s::bigint[], %(positions)s::integer[])
                WITH ORDINALITY AS wanted (wanted_id, wanted_position, place), {STILLS}
          WHERE (f.extraction_id, f.position) = (wanted_id, wanted_position)
-           AND {all_of(where.still for where in filters.conditions().values())}
+           AND {filters.passing()}
          ORDER BY place
         """,
         **await parameters(sql, filters),

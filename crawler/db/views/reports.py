@@ -198,7 +198,7 @@ async def frames(sql: Sql, job_id: str, after: dict[int, int], *, limit: int | N
         SELECT extraction_id, position + 1 AS key, path, time_s, shot, width, height, sharpness,
                brightness, text_card, phash, content_box[1] AS box_left, content_box[2] AS box_top,
                content_box[3] AS box_width, content_box[4] AS box_height,
-               frame_id(e.key, position) AS frame_id,
+               frame_id(e.key, position) AS frame_id, rejected, tags,
                CASE WHEN v.subtitles <> '{{}}' THEN (
                     SELECT {SPEECH.format(video="v", shot="s")} FROM shots s
                      WHERE (extraction_id, shot) = (f.extraction_id, f.shot)) END AS speech,

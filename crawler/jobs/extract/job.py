@@ -46,8 +46,8 @@ async def extract_video(job: JobContext, video_ref: int, plan: VideoPlan) -> int
             async with waiting_for_storage(job, video.platform):
                 reused = await intact_stills(job, video, plan.keyframes)
                 stored = reused or await _extract(job, video, plan, recipe)
-            # After a reuse too, since the job that made the stills may have died before this.
-            await _mark_copies(job, stored.id)
+                # After a reuse too, since the job that made the stills may have died before this.
+                await _mark_copies(job, stored.id)
         except BaseException:
             stage.end("extract.failed", keyframe_count=None)
             raise
@@ -61,7 +61,8 @@ async def extract_video(job: JobContext, video_ref: int, plan: VideoPlan) -> int
 async def _mark_copies(job: JobContext, extraction_id: int) -> None:
     from crawler.catalog.copies.marking import mark_copies  # a crawl worker needs no numpy
 
-    await repeat_through_outages(lambda: mark_copies(job.db, extraction_id))
+    store = job.resources.storage.frames
+    await repeat_through_outages(lambda: mark_copies(job.db, extraction_id, store))
 
 
 async def _extract(

@@ -21,7 +21,8 @@ async def record_matches(
         found += [match async for match in _by_text(job, extraction_id, wanted.text)]
     if wanted.picture_id:
         found += [match async for match in _by_picture(job, stills, wanted.picture_id)]
-    shot_of = {still["position"]: still["shot"] for still in stills}
+    shot_of = {still["position"]: still["shot"] for still in stills if not still["rejected"]}
+    found = [match for match in found if match["position"] in shot_of]
     best = {shot_of[match["position"]]: match for match in sorted(found, key=itemgetter("score"))}
     async with job.fenced() as tx:
         root_id = (await jobs.get(tx, job.job_id))["root_id"]

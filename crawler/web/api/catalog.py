@@ -4,16 +4,18 @@ import asyncio
 from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
 from crawler.catalog import browsing, stored_files
 from crawler.models.catalog import CollectionList, Digest, Frame, FrameList, VideoDetail, VideoList
+from crawler.models.curation import Change, Curated, Curation
 from crawler.web.api import files
 from crawler.web.failures import documented
-from crawler.web.routing import Client, Db, Segment, Wanted
+from crawler.web.routing import Client, Db, Segment, Wanted, read_body
 
+_LARGEST_CHANGE_MB = 4
 _digesting = asyncio.Semaphore(2)  # each decodes a whole video
 router = APIRouter(prefix="/api", tags=["videos and frames"], responses=documented(404, 422))
 
@@ -72,6 +74,27 @@ async def list_frames(client: Client, query: Wanted) -> FrameList:
 
 @router.get("/frames/{frame_id}")
 async def get_frame(client: Client, frame_id: Segment) -> Frame:
+    return await client.frame(frame_id)
+
+
+def _taking(model: type[Change]) -> dict[str, Any]:
+    """Routes read the body themselves, to limit its size and to take what `curl -d` sends."""
+    content = {"application/json": {"schema": model.model_json_schema()}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+@router.patch("/frames", openapi_extra=_taking(Curation))
+async def change_frames(client: Client, request: Request) -> Curated:
+    """Reject, restore or tag many stills, and their copies. One unknown id changes nothing."""
+    curation = Curation.parse(await read_body(request, limit_mb=_LARGEST_CHANGE_MB))
+    return await client.curate(*curation.frame_ids, **curation.model_dump(exclude={"frame_ids"}))
+
+
+@router.patch("/frames/{frame_id}", openapi_extra=_taking(Change))
+async def change_frame(client: Client, request: Request, frame_id: Segment) -> Frame:
+    """Reject, restore or tag a still, and its copies."""
+    change = Change.parse(await read_body(request, limit_mb=_LARGEST_CHANGE_MB))
+    await client.curate(frame_id, **dict(change))
     return await client.frame(frame_id)
 
 
