@@ -17,6 +17,8 @@ PARTS = [
     "yt_dlp.extractor.common:InfoExtractor._match_valid_url",
     "yt_dlp.extractor.generic:GenericIE._extract_embeds",
     "yt_dlp.extractor.peertube:PeerTubeIE._API_BASE",
+    "yt_dlp.extractor.peertube:PeerTubeIE._call_api",
+    "yt_dlp.extractor.peertube:PeerTubeIE._get_subtitles",
     "yt_dlp.extractor.youtube:YoutubeSearchURLIE._download_ytcfg",
     "yt_dlp.extractor.youtube:YoutubeSearchURLIE._extract_continuation",
     "yt_dlp.extractor.youtube:YoutubeSearchURLIE._extract_entries",

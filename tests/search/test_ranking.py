@@ -52,8 +52,9 @@ async def test_only_vectors_of_the_same_model_and_of_held_stills_are_compared(st
         await index.load(db, ids := np.frombuffer(held["ids"], ">i8").astype(np.int64))
         return [place[1:] for place in index.rank(ids, query).take(9)], held["not_indexed"]
 
-    exact = np.argsort(-drawn[:2].reshape(6, -1) @ drawn[1, 2])
-    assert await ranked(drawn[1, 2]) == ([(1 + n // 3, n % 3) for n in exact], 3)
+    exact = [4, 0, 5, 2, 1, 3]  # with cosines further apart than rounding can move them
+    query = np.arange(6, 0, -1, dtype="f4") @ drawn[:2].reshape(6, -1)[exact]
+    assert await ranked(query) == ([(1 + n // 3, n % 3) for n in exact], 3)
     await db.run("DELETE FROM extractions WHERE id = 2")
     assert {extraction for extraction, _ in (await ranked(drawn[1, 2]))[0]} == {1}
     await db.close()

@@ -112,7 +112,8 @@ def test_the_compose_commands_do_a_crawl_as_plain_processes(
 
 
 def test_the_autoscalers_query_counts_the_extract_jobs_that_are_due_or_running(stack, clip_file):
-    *_, deployment, scaler = example("scaling.md")
+    *deployments, scaler = example("scaling.md")
+    (deployment,) = (each for each in deployments if "worker', 'extract" in str(each))
     query = scaler["spec"]["triggers"][0]["metadata"]["query"]
     assert scaler["spec"]["scaleTargetRef"]["name"] == deployment["metadata"]["name"]
     assert stack.sql(query) == [{"count": 0}]
