@@ -1,16 +1,12 @@
-import secrets
-from urllib.parse import urlsplit
-
-import psycopg
 import pytest
 import redis
 from hypothesis import settings as hypothesis_settings
 
 from crawler import Client, Settings
-from crawler.db.migrate import migration_files
 from crawler.errors import TransientError
 from crawler.local.services import open_services
 from tests.support.clips import shot, write_clip
+from tests.support.databases import apply_migrations, new_database
 from tests.support.site import AUTHORITY, Site
 from tests.support.stack import Stack
 from tests.support.tools import prepared_models
@@ -29,19 +25,13 @@ def services(tmp_path_factory):
 
 @pytest.fixture
 def empty_database(services):
-    name = f"test_{secrets.token_hex(4)}"
-    with psycopg.connect(services.database_url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        path = urlsplit(services.database_url).path
-        yield services.database_url.replace(f"{path}?", f"/{name}?", 1)
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with new_database(services) as url:
+        yield url
 
 
 @pytest.fixture
 def database_url(empty_database):
-    with psycopg.connect(empty_database, autocommit=True) as connection:
-        for file in migration_files():
-            connection.execute(file.read_bytes())
+    apply_migrations(empty_database)
     return empty_database
 
 

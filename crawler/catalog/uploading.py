@@ -42,7 +42,7 @@ async def receive(
             "check the free space and permissions there.",
             error_type="disk_full" if is_full else "storage_unavailable",
         ) from None
-    await own_files.record(
+    ref = await own_files.record(
         db,
         storage,
         upload.upload_id,
@@ -51,6 +51,8 @@ async def receive(
         title=title,
         size=upload.size_bytes,
     )
+    if name:  # the same bytes may be held under an earlier name
+        await videos.rename(db, ref, title)
     return upload
 
 

@@ -80,6 +80,7 @@ class JobSheet(BaseModel):
     root: JobCard
     partial: bool
     platforms: list[TimedPlatform]
+    dead_urls: int
     extraction: ExtractProgress
     indexing: IndexProgress
     branches: list[Branch]
@@ -133,6 +134,7 @@ async def job_sheet(db: Database, job_id: str, *, cursor: str | None = None) -> 
             partial=any(branch.partial for branch in branches)
             or await reports.has_partial_video(sql, job_id),
             platforms=await _platform_runs(sql, job),
+            dead_urls=await timeline.dead_urls(sql, job_id),
             extraction=ExtractProgress(
                 **await reports.extract_progress(sql, job_id),
                 keyframe_count=job.counts.keyframes,

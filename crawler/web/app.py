@@ -21,6 +21,7 @@ from crawler.web.guard import Guard
 from crawler.web.guesses import Guesses
 from crawler.web.headers import Protections
 from crawler.web.pages import catalog as catalog_pages
+from crawler.web.pages import gallery
 from crawler.web.pages import jobs as job_pages
 from crawler.web.pages.rendering import STATIC
 from crawler.web.routing import EncodedSegments
@@ -49,7 +50,7 @@ def create_app(client: AsyncClient) -> FastAPI:
     app.add_middleware(Guard, has_token=bool(token))
     app.add_middleware(EncodedSegments)
     app.add_middleware(Protections)
-    for pages in (sessions, job_pages, catalog_pages):
+    for pages in (sessions, job_pages, gallery, catalog_pages):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

@@ -42,6 +42,8 @@ def pages(http: httpx.Client) -> dict[str, list[str]]:
     kinds = ["", "type=full", "type=crawl", "type=extract"]
     states = ["pending", "running", "completed", "failed", "cancelled"]
     filters = ["", "platform=vimeo", "query=topic+1", "query=none", f"job_id={history.LARGEST}"]
+    sorts = ["oldest", "sharpest", "darkest", "text_cards"]
+    refined = ["sets=all", "rejected=only", "tags=none", "max_per_video=2"]
     later = large["next"].get("videos", "videos.0")
     return {
         "Jobs": ["/"],
@@ -56,8 +58,10 @@ def pages(http: httpx.Client) -> dict[str, list[str]]:
         ],
         "One of its children": [f"/jobs/{large['child_job_id']}"],
         "Frames": [f"/frames?{chosen}" for chosen in filters],
+        "Frames, sorted": [f"/frames?{chosen}&sort={s}" for chosen in filters for s in sorts],
+        "Frames, refined": [f"/frames?{chosen}" for chosen in refined],
         "Videos": [f"/videos?{chosen}" for chosen in filters],
-        "One frame": [f"/frames/{frame['frame_id']}"],
+        "One frame": [f"/frames/{frame['frame_id']}?sort={sort}" for sort in ("newest", *sorts)],
         "One video": [f"/videos/{frame['platform']}/{frame['video_id']}"],
         "New job": ["/new-job"],
     }

@@ -1,10 +1,13 @@
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.stack import PATIENCE_S
+from tests.support.databases import apply_migrations, new_database
+from tests.support.site import Site
+from tests.support.stack import PATIENCE_S, Stack
 from tests.support.web import Server
 
 _NO_CALLS_HOME = [
@@ -38,6 +41,26 @@ def server(stack, site, server_settings):
     running = Server(stack, PEERTUBE_URL=site.url, **server_settings)
     yield running
     running.close()
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory, services):
+    """A stack and its server for a whole module, since starting them takes longer than a test."""
+    folder, internet = tmp_path_factory.mktemp("shared"), Site()
+    with closing(internet), new_database(services) as url:
+        apply_migrations(url)
+        urls = {"DATABASE_URL": url, "REDIS_URL": services.redis_url, "https_proxy": internet.url}
+        with closing(Stack(folder, **urls)) as stack, closing(Server(stack)) as server:
+            yield stack, server
+
+
+@pytest.fixture
+def emptied(shared, queue):
+    """The shared stack with nothing in it, and afterwards none of this test's workers."""
+    stack, server = shared
+    stack.sql("TRUNCATE videos, crawl_jobs, tallies, workers, holds RESTART IDENTITY CASCADE")
+    yield stack
+    stack.kill_all_but(server.process)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from crawler.util.urls import looks_like_url
+from tests.support.pages import expect_status, open_dialog, start_job, take
 from tests.support.peertube import serve_peertube
 from tests.support.site import Reply, as_video
 
@@ -14,34 +15,10 @@ pytestmark = pytest.mark.slow
 TOKEN = "a-token-that-is-long-enough-0123456789"
 
 
-def open_dialog(page, job_type=None):
-    page.goto("/")
-    page.get_by_role("button", name="New job").click()
-    if job_type:
-        page.get_by_text("Advanced Options").click()
-        page.get_by_role("radio", name=job_type).check()
-
-
-def start_job(page):
-    page.get_by_role("button", name="Start job").click()
-    page.wait_for_url("**/jobs/*")
-    page.evaluate("window.neverReloaded = true")
-    return page.url.rpartition("/")[2]
-
-
-def expect_status(page, status):
-    expect(page.locator("#status")).to_have_text(status)
-
-
 def expect_live_finish(page, *, stills):
     expect_status(page, "Completed")
     expect(page.locator("#stills .tile")).to_have_count(stills)
     assert page.evaluate("window.neverReloaded")
-
-
-def take(complaints, about):
-    assert any(about in complaint for complaint in complaints)
-    complaints[:] = [complaint for complaint in complaints if about not in complaint]
 
 
 def test_a_full_job_finishes_without_a_reload_and_its_links_lead_both_ways(page, stack, site, clip):
@@ -49,6 +26,7 @@ def test_a_full_job_finishes_without_a_reload_and_its_links_lead_both_ways(page,
     serve_peertube(site, clip, [{"name": "otter one"}, {"name": "otter two"}], gate=gate)
     open_dialog(page)
     page.get_by_label("Queries or URLs").fill("otter")
+    page.get_by_role("checkbox", name="youtube").check()
     expect(page.get_by_text("Set YOUTUBE_API_KEY")).to_be_visible()
     page.get_by_role("checkbox", name="youtube").uncheck()
     page.get_by_role("checkbox", name="peertube").check()
@@ -211,7 +189,7 @@ def test_the_dialog_works_by_keyboard_and_keeps_what_the_server_refuses(page, co
     expect(page.get_by_label("Queries or URLs")).to_be_focused()
     page.keyboard.type("ftp://127.0.0.1/a.mp4")
     page.keyboard.press("Control+Enter")
-    expect(page.get_by_role("alert")).to_contain_text("urls")
+    expect(page.get_by_role("alert")).to_contain_text("Line 1")
     expect(page.get_by_label("Queries or URLs")).to_have_value("ftp://127.0.0.1/a.mp4")
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="New job")).to_be_focused()

@@ -67,10 +67,14 @@ class Stack:
         self._processes = []
 
     def close(self):
-        for process in self._processes:
+        self.kill_all_but(None)
+        self.client.close()
+
+    def kill_all_but(self, spared):
+        for process in [process for process in self._processes if process is not spared]:
             process.kill()
             process.communicate()
-        self.client.close()
+            self._processes.remove(process)
 
     def spawn(self, *command, stderr=subprocess.PIPE, **env):
         process = subprocess.Popen(

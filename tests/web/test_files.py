@@ -30,7 +30,7 @@ def test_an_upload_is_extracted_and_its_files_are_served_by_id(server, stack, tm
     stack.worker("extract")
 
     form = http.post("/api/uploads", data={"a": "b"}, files={"file": ("../é.mp4", video)})
-    raw = http.post("/api/uploads?name=again.webm", content=video)
+    raw = http.post("/api/uploads", content=video)
     assert form.json() == raw.json() == {"upload_id": digest, "size_bytes": len(video)}
     assert len(list(stack.data_dir.glob("videos/local/*"))) == 1
     request = {"job_type": "extract", "source": {"upload_id": digest}}

@@ -240,20 +240,6 @@ async def moments(sql: Sql, extraction_ids: list[int], times_s: list[float]) -> 
     )
 
 
-async def stills_in_group(sql: Sql, copy_group: int | None, *, limit: int) -> list[Row]:
-    return await sql.all(
-        """
-        SELECT frame_id(e.key, position) AS frame_id, f.time_s, v.platform, v.video_id, v.title,
-               v.license, count(*) OVER () AS group_size
-          FROM frame_copies JOIN frames f USING (extraction_id, position)
-          JOIN extractions e ON e.id = extraction_id JOIN videos v ON v.id = e.video_ref
-         WHERE copy_group = %(group)s ORDER BY extraction_id, position LIMIT %(limit)s
-        """,
-        group=copy_group,
-        limit=limit,
-    )
-
-
 async def videos_in_group(sql: Sql, copy_group: int | None, *, limit: int) -> list[Row]:
     return await sql.all(
         """

@@ -42,6 +42,8 @@ def all_of(conditions: Iterable[str | None]) -> str:
 _REJECTED = {"hide": {"rejected": "NOT f.rejected"}, "only": {"not_rejected": "f.rejected"}}
 _IN_COLLECTION = """v.id IN (
     SELECT video_ref FROM collection_videos WHERE collection = %(collection)s)"""
+_IS_LATEST = """NOT EXISTS (
+    SELECT FROM extractions WHERE video_ref = e.video_ref AND id > e.id AND keyframe_count > 0)"""
 
 
 class StillFilters(BaseModel):
@@ -73,6 +75,15 @@ class StillFilters(BaseModel):
             extraction=f"""{_IN_COLLECTION} AND (
                 SELECT bool_or(extraction_id = e.id) FROM collection_extractions
                  WHERE collection = %(collection)s AND video_ref = v.id)""",
+        ),
+    ] = None
+    sets: Annotated[Literal["all", "latest"], Where(extraction=_IS_LATEST)] = "all"
+    set_id: Annotated[
+        _Line | None,
+        Field(description="One set of stills: what their frame_ids start with"),
+        Where(
+            video="v.id IN (SELECT video_ref FROM extractions WHERE key = %(set_id)s)",
+            extraction="e.key = %(set_id)s",
         ),
     ] = None
     # Its parameter is not the names given, but the ids that they stand for.

@@ -159,6 +159,10 @@ async def describe(sql: Sql, ref: int, details: Details) -> None:
     )
 
 
+async def rename(sql: Sql, ref: int, title: str) -> None:
+    await sql.run("UPDATE videos SET title = %(title)s WHERE id = %(ref)s", ref=ref, title=title)
+
+
 async def note_opt_out(sql: Sql, platform: str, video_id: str) -> None:
     await sql.run(
         """

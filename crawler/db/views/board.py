@@ -117,16 +117,32 @@ async def recent_queries(sql: Sql, limit: int) -> list[str]:
     return list(dict.fromkeys(row["target"] for row in rows))
 
 
-async def stills_around(sql: Sql, key: str, position: int, *, reach: int) -> list[Row]:
+async def job_labels(sql: Sql, *, text: str, also: str | None = None, limit: int) -> list[Row]:
+    """The newest roots with this text in their label or id, and any job of exactly such an id."""
     return await sql.all(
         """
-        SELECT frame_id(e.key, position) AS frame_id, time_s, width, height
-          FROM extractions e JOIN frames ON extraction_id = e.id
-         WHERE e.key = %(key)s AND position BETWEEN %(first)s AND %(last)s ORDER BY position
+        SELECT job_id, label, created_at FROM crawl_jobs
+         WHERE job_id IN (%(also)s, %(text)s) OR serial = ANY(array(
+               SELECT serial FROM crawl_jobs
+                WHERE parent_job_id IS NULL AND job_type <> 'export'
+                  AND strpos(lower(label || ' ' || job_id), lower(%(text)s)) > 0
+                ORDER BY serial DESC LIMIT %(limit)s))
+         ORDER BY job_id = %(text)s DESC, serial DESC
         """,
-        key=key,
-        first=position - reach,
-        last=position + reach,
+        text=text,
+        also=also,
+        limit=limit,
+    )
+
+
+async def video_named(sql: Sql, platform: str | None, video_id: str | None) -> Row | None:
+    return await sql.one(
+        """
+        SELECT platform, video_id, title FROM videos
+         WHERE platform = %(platform)s AND video_id = %(video_id)s
+        """,
+        platform=platform,
+        video_id=video_id,
     )
 
 

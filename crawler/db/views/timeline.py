@@ -89,3 +89,19 @@ async def video_jobs(sql: Sql, root_id: str, video_refs: list[int]) -> list[Row]
         root_id=root_id,
         video_refs=video_refs,
     )
+
+
+async def dead_urls(sql: Sql, job_id: str) -> int:
+    """The request's URLs that failed to give any video. No other video takes their place."""
+    count = await sql.value(
+        """
+        SELECT count(*) FROM crawl_sources
+         WHERE kind <> 'query' AND status <> 'open' AND found = 0 AND id = ANY(array(
+               SELECT id FROM crawl_sources WHERE job_id = %(job_id)s AND error_type IS NOT NULL
+                UNION ALL
+               SELECT source_id FROM crawl_items i JOIN crawl_matches ON item_id = i.id
+                WHERE job_id = %(job_id)s AND error_type IS NOT NULL))
+        """,
+        job_id=job_id,
+    )
+    return int(count)

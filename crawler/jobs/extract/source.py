@@ -60,9 +60,11 @@ async def reading(
     """The kept copy if there is one, else the user's own file."""
     store = job.resources.storage.videos
     own = plan.file.path if plan.file else video.user_path
+    copy = None
     try:
         if video.path and any(await asyncio.to_thread(store.existing, [video.path])):
-            yield await in_stoppable_thread(partial(store.fetch, video.path, scratch))
+            copy = await in_stoppable_thread(partial(store.fetch, video.path, scratch))
+            yield copy
         elif own:
             with staying_unchanged(Path(own)):
                 yield await asyncio.to_thread(_as_submitted, Path(own), video, plan)
@@ -73,9 +75,13 @@ async def reading(
                 "VIDEO_DIR or STORAGE_URL.",
                 error_type="file_not_found",
             )
-    except PermanentError:
+    except PermanentError as error:
         if (await videos.get(job.db, video.ref)).path not in (video.path, None):
             raise NotNowError("Another format has replaced the video.", delay_s=0.1) from None
+        if copy and video.platform == videos.LOCAL and video.details.title:
+            # Our copy is named by its hash, which tells its owner nothing.
+            message = str(error).replace(str(copy), video.details.title)
+            raise PermanentError(message, error_type=error.error_type) from error
         raise
 
 

@@ -45,7 +45,7 @@ async def get_video_file(
 ) -> Response:
     video = await browsing.video_row(db, platform, video_id)
     file = await asyncio.to_thread(stored_files.of_video, client.connections.storage, video)
-    return await files.reply_with(file, request)
+    return await files.reply_with(files.titled(file, video), request)
 
 
 @router.get("/videos/{platform}/{video_id}/digest")
@@ -103,7 +103,7 @@ async def change_frame(client: Client, request: Request, frame_id: Segment) -> F
 async def get_frame_file(client: Client, db: Db, request: Request, frame_id: Segment) -> Response:
     still = await browsing.still_row(db, frame_id)
     file = await asyncio.to_thread(stored_files.of_still, client.connections.storage, still)
-    return await files.reply_with(file, request)
+    return await files.reply_with(files.titled(file, still, still["time_s"]), request)
 
 
 @router.get(

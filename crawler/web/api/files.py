@@ -5,6 +5,7 @@ import re
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import BinaryIO
 from urllib.parse import quote
@@ -13,10 +14,14 @@ from fastapi import HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
 from crawler.catalog.stored_files import StoredFile
+from crawler.db.catalog.videos import LOCAL
+from crawler.db.connection import Row
 from crawler.errors import NotFoundError
+from crawler.util.text import one_line
 from crawler.web.failures import documented
 
 _CHUNK_BYTES = 256 * 1024
+_LONGEST_NAME_BYTES = 150
 # Only types that a browser cannot run, whatever the file holds.
 _MEDIA_TYPES = {
     ".jpg": "image/jpeg",
@@ -41,6 +46,18 @@ _THUMBNAIL_SIDE = 480
 _THUMBNAIL_QUALITY = 82
 # Threads of their own, so that a gallery never holds up uploads and files.
 _threads = ThreadPoolExecutor(4, thread_name_prefix="thumbnails")
+
+
+def titled(file: StoredFile, video: Row, time_s: float | None = None) -> StoredFile:
+    """Named for saving: by its video's title, and a still also by its time."""
+    title = re.sub(r'[\\/:*?"<>|]', " ", video["title"] or video["video_id"])
+    if video["platform"] == LOCAL:
+        title = re.sub(r"\.\w{2,4}$", "", title)
+    stem = one_line(title).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore").strip(". ")
+    if time_s is not None:
+        minutes, seconds = divmod(round(time_s, 3), 60)
+        stem += f" {minutes:.0f}m{seconds:06.3f}s"
+    return replace(file, name=(stem.strip() or "video") + PurePosixPath(file.name).suffix)
 
 
 async def reply_with(file: StoredFile, request: Request) -> Response:

@@ -1,21 +1,22 @@
-"""The stills and videos that are held."""
+"""Search, and the videos that are held."""
 
+import asyncio
 from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from crawler.client.asynchronous import AsyncClient
-from crawler.db.catalog import collections, copies, cues
-from crawler.db.catalog.still_query import StillFilters
-from crawler.db.views import board
+from crawler.catalog import browsing
+from crawler.db.catalog import copies, cues
+from crawler.db.views import catalog, gallery
 from crawler.errors import InvalidInputError, PermanentError, TransientError
 from crawler.jobs.overviews import LIST_LENGTH
 from crawler.web.api.search import Asked
+from crawler.web.pages.filters import choices, chosen_in, page_size
+from crawler.web.pages.missing import is_video_missing
 from crawler.web.pages.rendering import render
 from crawler.web.routing import Client, Db, Segment, Wanted
 
-_STILLS_PER_PAGE = 60
 _VIDEOS_PER_PAGE = 40
 _MATCHES_PER_PAGE = 24
 _LONGEST_STRIP = 300
@@ -24,36 +25,15 @@ _LONGEST_TRANSCRIPT = 3000
 router = APIRouter()
 
 
-def _chosen(query: StillFilters) -> dict[str, Any]:
-    """The form sends its empty controls too."""
-    return {name: value for name in query.conditions() if (value := getattr(query, name)) != ""}
-
-
-async def _choices(client: AsyncClient) -> dict[str, Any]:
-    db = await client.connections.database()
-    return {
-        "job_id": {job.job_id: job.label for job in (await client.jobs()).jobs},
-        "platform": await board.held_platforms(db),
-        "collection": await collections.names(db),
-        "query": await board.recent_queries(db, 100),
-    }
-
-
-@router.get("/frames")
-async def frames(request: Request, client: Client, query: Wanted) -> HTMLResponse:
-    chosen = _chosen(query)
-    page = await client.frames(**chosen, limit=_STILLS_PER_PAGE, cursor=query.cursor)
-    return render(request, "frames.html", page=page, filters=chosen, choices=await _choices(client))
-
-
 @router.get("/search")
-async def search(request: Request, client: Client, query: Asked) -> HTMLResponse:
-    chosen, found, problem = _chosen(query), None, None
+async def search(request: Request, client: Client, db: Db, query: Asked) -> HTMLResponse:
+    chosen, found, problem = chosen_in(request, query), None, None
     asked = query.model_dump(include={"q", "like", "picture_id"}, exclude_defaults=True)
     options = query.model_dump(include={"within", "per_video", "min_score"}, exclude_defaults=True)
     try:
         if asked:
-            paging: dict[str, Any] = {"limit": _MATCHES_PER_PAGE, "cursor": query.cursor}
+            size = page_size(request, query.limit, _MATCHES_PER_PAGE)
+            paging: dict[str, Any] = {"limit": size, "cursor": query.cursor}
             found = await client.search(**asked, **chosen, **options, **paging)
     except (InvalidInputError, PermanentError, TransientError) as error:
         problem = error.stored_message
@@ -65,45 +45,53 @@ async def search(request: Request, client: Client, query: Asked) -> HTMLResponse
         asked=asked,
         options=options,
         found=found,
+        marks=await gallery.marks(db, [match.frame_id for match in found.matches] if found else []),
         problem=problem,
         filters=chosen,
-        choices=await _choices(client),
-    )
-
-
-@router.get("/frames/{frame_id}")
-async def frame(request: Request, client: Client, db: Db, frame_id: Segment) -> HTMLResponse:
-    found = await client.frame(frame_id)
-    key, _, position = frame_id.partition("-")
-    return render(
-        request,
-        "frame.html",
-        frame=found,
-        video=await client.video(found.platform, found.video_id),
-        neighbours=await board.stills_around(db, key, int(position), reach=4),
-        copies=await copies.stills_in_group(db, found.copy_group, limit=LIST_LENGTH),
+        choices=await choices(db, chosen),
     )
 
 
 @router.get("/videos")
-async def videos(request: Request, client: Client, query: Wanted) -> HTMLResponse:
-    chosen = _chosen(query)
-    page = await client.videos(**chosen, limit=_VIDEOS_PER_PAGE, cursor=query.cursor)
-    return render(request, "videos.html", page=page, filters=chosen, choices=await _choices(client))
+async def videos(request: Request, client: Client, db: Db, query: Wanted) -> HTMLResponse:
+    chosen, size = chosen_in(request, query), page_size(request, query.limit, _VIDEOS_PER_PAGE)
+    page = await client.videos(**chosen, limit=size, cursor=query.cursor)
+    offered = await choices(db, chosen)
+    return render(request, "videos.html", page=page, filters=chosen, choices=offered)
 
 
 @router.get("/videos/{platform}/{video_id}")
 async def video(
-    request: Request, client: Client, db: Db, platform: Segment, video_id: Segment
+    request: Request,
+    client: Client,
+    db: Db,
+    platform: Segment,
+    video_id: Segment,
+    set_id: str = "",
+    still: str = "",
 ) -> HTMLResponse:
+    """Shows the latest set of stills, or the one that is named or holds `still`."""
     found = await client.video(platform, video_id)
-    page = await client.frames(platform=platform, video_id=video_id, limit=_LONGEST_STRIP)
-    # The latest extraction comes first, and is the one that the shots belong to.
+    row = await browsing.video_row(db, platform, video_id)
+    sets = await gallery.sets_of(db, found.platform, found.video_id)
+    named = set_id or still.partition("-")[0]
+    shown = next((each for each in sets if each["set_id"] == named), sets[0] if sets else None)
+    stills = []
+    if shown:
+        page = await client.frames(set_id=shown["set_id"], rejected="show", limit=_LONGEST_STRIP)
+        stills = page.frames
+        if shown["set_id"] == named and still and all(s.frame_id != still for s in stills):
+            stills.append(await client.frame(still))  # it lies past the strip's end
     return render(
         request,
         "video.html",
         video=found,
+        is_missing=await asyncio.to_thread(is_video_missing, client.connections.storage, row),
+        sets=sets,
+        shown=shown,
+        stills=stills,
+        asked=next((each for each in stills if each.frame_id == still), None),
+        shots=await catalog.shots(db, shown["id"] if shown else None),
         speech=await cues.spoken(db, found.platform, found.video_id, limit=_LONGEST_TRANSCRIPT),
-        stills=page.frames[: found.keyframe_count],
         copies=await copies.videos_in_group(db, found.copy_group, limit=LIST_LENGTH),
     )

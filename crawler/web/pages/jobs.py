@@ -11,11 +11,16 @@ from crawler.catalog.browsing import match_of
 from crawler.db.catalog import collections
 from crawler.db.queue import jobs as job_rows
 from crawler.db.search import matches
+from crawler.db.views import board
 from crawler.jobs.kinds import KindName
 from crawler.jobs.overviews import job_cards, job_sheet
 from crawler.models.plans import DEFAULT_CAP, DEFAULT_PLATFORM
 from crawler.models.results import UNFINISHED, JobStatus
 from crawler.platforms.registry import Registry
+from crawler.util.text import printable
+from crawler.util.urls import authority_of
+from crawler.web.guard import is_loopback_host
+from crawler.web.pages.filters import JOBS_OFFERED
 from crawler.web.pages.rendering import render
 from crawler.web.pages.timeline import Timeline
 from crawler.web.routing import Client, Db, Segment
@@ -69,9 +74,18 @@ async def job(
     )
 
 
+@router.get("/job-choices")
+async def job_choices(request: Request, db: Db, text: str = "") -> HTMLResponse:
+    """For the dialog that finds a job to filter by."""
+    found = await board.job_labels(db, text=printable(text.strip()), limit=JOBS_OFFERED)
+    return render(request, "job_choices.html", jobs=found, has_more=len(found) >= JOBS_OFFERED)
+
+
 @router.get("/new-job")
 async def new_job(request: Request, client: Client, db: Db) -> HTMLResponse:
     """The dialog alone, which a page fetches when it is first opened."""
+    # The demo's sample site is a PeerTube on this machine.
+    has_sample_site = is_loopback_host(authority_of(client.settings.peertube_url))
     return render(
         request,
         "new_job.html",
@@ -79,7 +93,7 @@ async def new_job(request: Request, client: Client, db: Db) -> HTMLResponse:
             lambda: [p for p in Registry(client.settings) if p.route]
         ),
         collections=await collections.names(db),
-        default_platform=DEFAULT_PLATFORM,
+        default_platform="peertube" if has_sample_site else DEFAULT_PLATFORM,
         default_count=client.settings.num_videos or DEFAULT_CAP,
         index_stills=client.settings.index_stills,
         most_videos=client.settings.num_videos,

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import urlencode
 
+from crawler.models.catalog import Frame
+from crawler.models.search import SearchMatch
 from crawler.web.routing import path_of
 
 
@@ -24,6 +26,12 @@ def video(platform: str, video_id: str) -> str:
     return path_of("videos", platform, video_id)
 
 
+def moment(still: Frame | SearchMatch) -> str:
+    """The video's page, at this still."""
+    page = with_query(video(still.platform, still.video_id), still=still.frame_id)
+    return f"{page}#t={still.time_s}"
+
+
 def video_file(platform: str, video_id: str) -> str:
     return path_of("api", "videos", platform, video_id, "file")
 
@@ -38,6 +46,10 @@ def frame_file(frame_id: str) -> str:
 
 def thumbnail(frame_id: str) -> str:
     return path_of("api", "frames", frame_id, "thumbnail")
+
+
+def export_file(export_id: str) -> str:
+    return path_of("api", "exports", export_id, "file")
 
 
 def picture(picture_id: str) -> str:

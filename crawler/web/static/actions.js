@@ -1,38 +1,31 @@
-// Buttons that ask something of the server, and lists that filter and grow.
+// Buttons that ask something of the server.
 
+import { showMore } from "./lists.js";
 import { say, whileBusy } from "./messages.js";
 import { openNewJob } from "./new-job.js";
-import { getPage, openJob, post } from "./requests.js";
+import { openJob, post, submitJob } from "./requests.js";
 
 async function send(button) {
   const asked = { ...button.dataset };
-  const answer = await post(asked.post, asked.body);
-  if ("openJob" in asked) return openJob(answer);
+  await post(asked.post, asked.body);
   say(asked.done);
   document.dispatchEvent(new Event("stale"));
 }
 
-async function showMore(link) {
-  const page = await getPage(link.href);
-  const items = [...(page.querySelector("[data-items]")?.children ?? [])];
-  document.querySelector("[data-items]").append(...items);
-  (items[0]?.querySelector("a") ?? items[0])?.focus({ preventScroll: true });
-  const following = page.querySelector("[data-more]");
-  if (following) link.href = following.getAttribute("href");
-  else link.remove();
-}
-
-const ACTIONS = { "[data-new-job]": openNewJob, "[data-post]": send, "[data-more]": showMore };
+const ACTIONS = {
+  "[data-new-job]": openNewJob,
+  "[data-post]": send,
+  "[data-submit]": async ({ dataset }) => openJob(await submitJob(JSON.parse(dataset.submit))),
+  "[data-more]": showMore,
+};
 
 document.addEventListener("click", (event) => {
+  event.target.closest("[data-close]")?.closest("dialog").close();
   for (const [selector, action] of Object.entries(ACTIONS)) {
     const control = event.target.closest(selector);
     if (!control) continue;
     event.preventDefault();
-    whileBusy(control, action);
+    // The second half of a double click may land on the button that undoes the first.
+    if (event.detail < 2 || control.matches("a")) whileBusy(control, action);
   }
-});
-
-document.querySelector("[data-filters]")?.addEventListener("formdata", ({ formData }) => {
-  for (const [name, value] of [...formData]) if (!value) formData.delete(name);
 });

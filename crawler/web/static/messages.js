@@ -22,3 +22,7 @@ export async function whileBusy(control, work) {
     control.ariaBusy = null;
   }
 }
+
+export function plural(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

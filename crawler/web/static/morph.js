@@ -2,7 +2,7 @@
 // scrolling and loaded images survive. Children are matched by id where they have one.
 
 // What the user or a script has set, and the server knows nothing of.
-const OWN_ATTRIBUTES = new Set(["open", "aria-busy"]);
+const OWN_ATTRIBUTES = new Set(["open", "aria-busy", "data-missing"]);
 
 export function morph(current, fresh) {
   if (current.nodeType !== Node.ELEMENT_NODE) {

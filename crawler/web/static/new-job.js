@@ -1,7 +1,7 @@
 // The New job dialog: from its fields to a request.
 
-import { getJson, getPage, openJob, post, upload } from "./requests.js";
-import { looksLikeUrl } from "./urls.js";
+import { getJson, getPage, openJob, submitJob, upload } from "./requests.js";
+import { blameLine, readTargets } from "./targets.js";
 
 let dialog;
 
@@ -14,9 +14,6 @@ function prepare(fetched) {
   document.body.append(fetched);
   const form = fetched.querySelector("form");
   const fields = form.elements;
-  for (const button of form.querySelectorAll("[data-close]")) {
-    button.addEventListener("click", () => fetched.close());
-  }
   form.addEventListener("change", ({ target }) => {
     if (target === fields.upload) fields.video.value = "";
     if (target === fields.video) fields.upload.value = "";
@@ -43,7 +40,9 @@ function showProblem(form, text) {
 }
 
 function showWhatApplies(form) {
-  const { crawling, extracting, indexing, job_type } = form.elements;
+  const { crawling, extracting, indexing, job_type, kind } = form.elements;
+  kind.value = form.querySelector(".option:has(:checked) strong").textContent;
+  kind.className = `badge ${job_type.value}`;
   crawling.hidden = crawling.disabled = job_type.value === "extract";
   extracting.hidden = extracting.disabled = !crawling.hidden;
   indexing.hidden = job_type.value === "crawl";
@@ -57,7 +56,9 @@ async function listVideos(form) {
   if (select.value) return;
   select.replaceChildren(new Option("Loading…", ""));
   try {
-    const { videos } = await getJson("/api/videos?limit=100");
+    const held = await getJson("/api/videos?limit=100");
+    // A user's file is known to be a video only once it has been decoded.
+    const videos = held.videos.filter((video) => video.platform !== "local" || video.keyframe_count);
     const options = videos.map(({ title, platform, video_id }) => {
       const source = JSON.stringify({ platform, video_id });
       return new Option(`${title ?? video_id} · ${platform}`, source);
@@ -78,11 +79,11 @@ async function submit(form) {
     const what = job_type.value === "extract" ? { source: await sourceOf(form) } : crawlOf(form);
     const request = { job_type: job_type.value, collection: collection.value.trim() || null, ...what };
     if (job_type.value !== "crawl") request.index = form.elements.index.checked;
-    const job = await post("/api/jobs", JSON.stringify(request));
+    const job = await submitJob(request);
     dialog.close();
     openJob(job);
   } catch (error) {
-    showProblem(form, error.message);
+    showProblem(form, blameLine(form.elements.targets, error.message));
   } finally {
     start.ariaBusy = null;
     progress.value = "";
@@ -91,14 +92,13 @@ async function submit(form) {
 
 function crawlOf(form) {
   const values = new FormData(form);
-  const lines = values.get("targets").split("\n").map((line) => line.trim()).filter(Boolean);
-  const queries = lines.filter((line) => !looksLikeUrl(line));
+  const { queries, urls } = readTargets(form.elements.targets);
   const platforms = queries.length ? values.getAll("platforms") : [];
   if (queries.length && !platforms.length) throw new Error("Choose a platform to search.");
   return {
     queries,
     platforms,
-    urls: lines.filter(looksLikeUrl),
+    urls,
     recency_days: Number(values.get("recency_days")) || null,
     num_videos: Number(values.get("num_videos")),
     ...(values.has("subtitles") && { subtitles: "original" }),

@@ -38,9 +38,29 @@ export async function getJson(url) {
   return JSON.parse(await request(url));
 }
 
-export async function post(url, body) {
+export async function post(url, body, method = "POST") {
   const headers = typeof body === "string" ? { "Content-Type": "application/json" } : {};
-  return JSON.parse(await request(url, { method: "POST", headers, body }));
+  return JSON.parse(await request(url, { method, headers, body }));
+}
+
+const unanswered = new Map();
+
+// Names what it creates, and keeps the name until a reply comes. So if a reply is lost, sending
+// the same again creates nothing more.
+export async function postOnce(url, fields, { idField, prefix }) {
+  const asked = JSON.stringify([url, fields]);
+  if (!unanswered.has(asked)) {
+    const bytes = [...crypto.getRandomValues(new Uint8Array(6))];
+    unanswered.set(asked, `${prefix}-${bytes.map((n) => n.toString(16).padStart(2, "0")).join("")}`);
+  }
+  const answer = await post(url, JSON.stringify({ ...fields, [idField]: unanswered.get(asked) }));
+  unanswered.delete(asked);
+  return answer;
+}
+
+export function submitJob(fields) {
+  const prefix = fields.job_type === "extract" ? "extract" : "crawl";
+  return postOnce("/api/jobs", fields, { idField: "job_id", prefix });
 }
 
 // Not `fetch`, which cannot tell how far an upload has come.

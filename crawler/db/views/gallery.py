@@ -1,0 +1,156 @@
+"""Stills as the gallery shows them: in any order, with their totals, sets, copies and verdicts."""
+
+from typing import Literal
+
+from crawler.db.catalog.still_query import StillFilters
+from crawler.db.connection import Row, Sql
+from crawler.db.views.catalog import extractions_of, parameters
+
+Sort = Literal["newest", "oldest", "sharpest", "softest", "darkest", "text_cards"]
+Place = tuple[int, int]
+"""An extraction's id, and a position in it."""
+
+MOST_COMPARED = 20_000
+# The score to go by, if any, and whether the highest comes first. Each score has an index.
+_ORDERS: dict[Sort, tuple[str | None, bool]] = {
+    "newest": (None, True),
+    "oldest": (None, False),
+    "sharpest": ("sharpness", True),
+    "softest": ("sharpness", False),
+    "darkest": ("brightness", False),
+    "text_cards": ("text_card", True),
+}
+
+# `other`, of `other_set`, shows what `f` does. Another set of the same video holds no copies.
+_COPIES = """
+    frame_copies own JOIN frame_copies other USING (copy_group)
+    JOIN extractions other_set ON other_set.id = other.extraction_id
+    WHERE (own.extraction_id, own.position) = (f.extraction_id, f.position)
+      AND (other_set.video_ref <> e.video_ref
+           OR other.extraction_id = f.extraction_id AND other.position <> f.position)
+"""
+
+
+def _matching(filters: StillFilters, *, set_by_set: bool) -> str:
+    """The tables `e` and `f`. An offset has the spread over a video worked out once for a set."""
+    return f"""
+        (SELECT e.*, v.video_id, v.title FROM {extractions_of(filters)}) e, LATERAL (
+        SELECT * FROM frames f WHERE f.extraction_id = e.id AND {filters.passing()}
+        {"OFFSET 0" if set_by_set and filters.max_per_video else ""}) f"""
+
+
+def _ordering(sort: Sort, *, backwards: bool) -> tuple[str, str]:
+    """What to order by, and the condition of coming after the anchor."""
+    score, descends = _ORDERS[sort]
+    way, past = ("DESC", "<") if descends != backwards else ("ASC", ">")
+    if score is None:  # each set stays in time order
+        within, later = ("DESC", "<") if backwards else ("ASC", ">")
+        return (
+            f"e.id {way}, f.position {within}",
+            f"e.id {past}= %(set)s AND (e.id <> %(set)s OR f.position {later} %(position)s)",
+        )
+    anchor = f"SELECT {score} FROM frames WHERE (extraction_id, position) = (%(set)s, %(position)s)"
+    return (
+        f"f.{score} {way}, f.extraction_id {way}, f.position {way}",
+        f"(f.{score}, f.extraction_id, f.position) {past} (({anchor}), %(set)s, %(position)s)",
+    )
+
+
+async def walk(
+    sql: Sql,
+    filters: StillFilters,
+    sort: Sort,
+    *,
+    anchor: Place | None,
+    limit: int,
+    backwards: bool = False,
+) -> list[Row]:
+    """The stills after an anchor, or before it, nearest first. It need not pass the filters."""
+    order, is_past = _ordering(sort, backwards=backwards)
+    return await sql.all(
+        f"""
+        SELECT frame_id(e.key, f.position) AS frame_id, f.extraction_id, f.position, f.time_s,
+               f.width, f.height, e.video_id, e.title
+          FROM {_matching(filters, set_by_set=_ORDERS[sort][0] is None)}
+         WHERE {is_past if anchor else "true"}
+         ORDER BY {order} LIMIT %(limit)s
+        """,
+        **await parameters(sql, filters),
+        set=anchor and anchor[0],
+        position=anchor and anchor[1],
+        limit=limit,
+    )
+
+
+async def totals(sql: Sql, filters: StillFilters) -> Row:
+    """Filters that compare stills with each other are slow to count, so their count has an end."""
+    compares = filters.distinct or filters.clean or filters.max_per_video
+    counts = await sql.row(
+        f"""
+        SELECT coalesce(sum(stills), 0)::bigint AS stills, count(*) AS videos FROM (
+               SELECT count(*) AS stills FROM (
+                      SELECT e.video_ref FROM {_matching(filters, set_by_set=True)}
+                      {f"LIMIT {MOST_COMPARED}" if compares else ""}) stills
+                GROUP BY video_ref) counted
+        """,
+        **await parameters(sql, filters),
+    )
+    return counts | {"is_exact": not compares or counts["stills"] < MOST_COMPARED}
+
+
+async def marks(sql: Sql, frame_ids: list[str]) -> dict[str, Row]:
+    """Whether each still is rejected or a copy, and its tags."""
+    parts = [frame_id.partition("-") for frame_id in frame_ids]
+    rows = await sql.all(
+        f"""
+        SELECT frame_id(e.key, f.position) AS frame_id, f.rejected, f.tags,
+               EXISTS (SELECT FROM {_COPIES} OFFSET 0) AS is_copy
+          FROM unnest(%(keys)s::text[], %(positions)s::integer[]) wanted (key, position)
+          JOIN extractions e USING (key)
+          JOIN frames f ON (f.extraction_id, f.position) = (e.id, wanted.position)
+        """,
+        keys=[key for key, _, _ in parts],
+        positions=[int(position) for _, _, position in parts],
+    )
+    return {row.pop("frame_id"): row for row in rows}
+
+
+async def copies_of(sql: Sql, still: Place, *, limit: int) -> list[Row]:
+    """Of each other video, only those in the latest set that has any."""
+    return await sql.all(
+        f"""
+        SELECT frame_id(key, position) AS frame_id, time_s, platform, video_id, title, license,
+               count(*) OVER () + 1 AS group_size
+          FROM (SELECT copy.* FROM frames f JOIN extractions e ON e.id = f.extraction_id, LATERAL (
+                       SELECT other.extraction_id, other.position, other_set.key,
+                              other_set.video_ref, rank() OVER (
+                                  PARTITION BY other_set.video_ref ORDER BY other_set.id DESC)
+                         FROM {_COPIES}) copy
+                 WHERE (f.extraction_id, f.position) = (%(set)s, %(position)s) AND rank = 1) copies
+          JOIN frames USING (extraction_id, position) JOIN videos ON videos.id = video_ref
+         ORDER BY extraction_id, position LIMIT %(limit)s
+        """,
+        set=still[0],
+        position=still[1],
+        limit=limit,
+    )
+
+
+async def sets_of(sql: Sql, platform: str, video_id: str) -> list[Row]:
+    """A video's sets of stills, latest first, each with the job that made it, unless pruned."""
+    return await sql.all(
+        """
+        SELECT e.id, e.key AS set_id, e.options, e.keyframe_count, (
+               SELECT job_id FROM (
+                      SELECT job_id, finished_at AS at FROM crawl_jobs
+                       WHERE extraction_id = e.id AND job_type = 'extract'
+                       UNION ALL
+                      SELECT job_id, ended_at FROM crawl_items WHERE extraction_id = e.id) users
+                ORDER BY at LIMIT 1) AS job_id
+          FROM extractions e JOIN videos v ON v.id = e.video_ref
+         WHERE (v.platform, v.video_id) = (%(platform)s, %(video_id)s) AND e.keyframe_count > 0
+         ORDER BY e.id DESC
+        """,
+        platform=platform,
+        video_id=video_id,
+    )

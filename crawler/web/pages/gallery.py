@@ -1,0 +1,109 @@
+"""The gallery, and one still in it."""
+
+import asyncio
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Query, Request
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+
+from crawler.catalog import browsing
+from crawler.db.catalog.still_query import StillFilters, StillQuery
+from crawler.db.connection import Row
+from crawler.db.paging import PAGE_SIZE, paged, parse_cursor
+from crawler.db.views import gallery
+from crawler.jobs.overviews import LIST_LENGTH
+from crawler.web.pages.filters import choices, chosen_in, page_size
+from crawler.web.pages.missing import is_missing
+from crawler.web.pages.rendering import render
+from crawler.web.routing import Client, Db, Segment
+
+_STILLS_PER_PAGE = 60
+_NEIGHBOURS = 4
+_POSITIONS = 2**24
+
+router = APIRouter()
+
+
+class GalleryQuery(StillQuery):
+    sort: gallery.Sort = "newest"
+
+
+Shown = Annotated[GalleryQuery, Query()]
+_FrameId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}-[0-9]{5,8}$")]
+
+
+def _in_effect(chosen: dict[str, Any]) -> dict[str, Any]:
+    """One set of stills for each video, unless a filter has its own idea of which."""
+    names_sets = chosen.keys() & {"sets", "set_id", "job_id", "collection"}
+    return chosen if names_sets else chosen | {"sets": "latest"}
+
+
+@router.get("/frames")
+async def frames(request: Request, db: Db, query: Shown) -> HTMLResponse:
+    chosen, size = chosen_in(request, query), page_size(request, query.limit, _STILLS_PER_PAGE)
+    filters = StillFilters.parse(_in_effect(chosen))
+    await browsing.check(db, filters)
+    after = parse_cursor(query.cursor).get("frames")
+    anchor = divmod(after, _POSITIONS) if after else None
+    rows = await gallery.walk(db, filters, query.sort, anchor=anchor, limit=size + 1)
+    keyed = [row | {"key": row["extraction_id"] * _POSITIONS + row["position"]} for row in rows]
+    stills, following = paged(keyed, "frames", size)
+    offered = await choices(db, chosen)
+    video = offered["video"]
+    return render(
+        request,
+        "frames.html",
+        stills=stills,
+        following=following,
+        marks=await gallery.marks(db, [still["frame_id"] for still in stills]),
+        filters=chosen,
+        in_effect=_in_effect(chosen),
+        sort=query.sort,
+        choices=offered,
+        sets=await gallery.sets_of(db, video["platform"], video["video_id"]) if video else [],
+    )
+
+
+@router.get("/frame-totals")
+async def totals(request: Request, db: Db, query: Shown) -> Row:
+    """Apart from the page, which would otherwise wait for every still to be counted."""
+    return await gallery.totals(db, StillFilters.parse(_in_effect(chosen_in(request, query))))
+
+
+@router.post("/frame-marks")
+async def marks(
+    db: Db, frame_ids: Annotated[list[_FrameId], Body(max_length=PAGE_SIZE)]
+) -> dict[str, Row]:
+    return await gallery.marks(db, frame_ids)
+
+
+@router.get("/frames/{frame_id}")
+async def frame(
+    request: Request, client: Client, db: Db, frame_id: Segment, query: Shown
+) -> HTMLResponse:
+    """Its neighbours are those in the gallery that the address describes, or else in its set."""
+    row, storage = await browsing.still_row(db, frame_id), client.connections.storage
+    found, place = browsing.still_of(row, storage), (row["extraction_id"], row["position"])
+    chosen, set_id = chosen_in(request, query), frame_id.partition("-")[0]
+    view = chosen | {"sort": query.sort} if chosen or "sort" in request.query_params else {}
+    filters = StillFilters.parse(
+        _in_effect(chosen) if view else {"set_id": set_id, "rejected": "show"}
+    )
+    before, after = [
+        await gallery.walk(db, filters, query.sort, anchor=place, limit=_NEIGHBOURS, backwards=back)
+        for back in (True, False)
+    ]
+    sets = await gallery.sets_of(db, found.platform, found.video_id)
+    return render(
+        request,
+        "frame.html",
+        frame=found,
+        mark=(await gallery.marks(db, [frame_id])).get(frame_id),
+        is_missing=await asyncio.to_thread(is_missing, storage.frames, row["path"]),
+        video=await client.video(found.platform, found.video_id),
+        view=view,
+        neighbours=[*reversed(before), found, *after],
+        own_set=[each for each in sets if each["set_id"] == set_id],
+        copies=await gallery.copies_of(db, place, limit=LIST_LENGTH),
+    )
