@@ -18,6 +18,7 @@ from crawler import Client, Settings
 from crawler.local.services import open_services
 
 FLOOR_MS = 300
+TOTALS = "The gallery's totals"  # no page waits for them
 
 
 @contextmanager
@@ -43,7 +44,7 @@ def pages(http: httpx.Client) -> dict[str, list[str]]:
     states = ["pending", "running", "completed", "failed", "cancelled"]
     filters = ["", "platform=vimeo", "query=topic+1", "query=none", f"job_id={history.LARGEST}"]
     sorts = ["oldest", "sharpest", "darkest", "text_cards"]
-    refined = ["sets=all", "rejected=only", "tags=none", "max_per_video=2"]
+    refined = ["sets=all", "rejected=only", "tags=none", "distinct=true", "max_per_video=2"]
     later = large["next"].get("videos", "videos.0")
     return {
         "Jobs": ["/"],
@@ -60,10 +61,12 @@ def pages(http: httpx.Client) -> dict[str, list[str]]:
         "Frames": [f"/frames?{chosen}" for chosen in filters],
         "Frames, sorted": [f"/frames?{chosen}&sort={s}" for chosen in filters for s in sorts],
         "Frames, refined": [f"/frames?{chosen}" for chosen in refined],
+        TOTALS: [f"/frame-totals?{chosen}" for chosen in (*filters, *refined)],
         "Videos": [f"/videos?{chosen}" for chosen in filters],
         "One frame": [f"/frames/{frame['frame_id']}?sort={sort}" for sort in ("newest", *sorts)],
         "One video": [f"/videos/{frame['platform']}/{frame['video_id']}"],
         "New job": ["/new-job"],
+        "Finding a job": ["/job-choices?text=topic+1", "/job-choices?text=none"],
     }
 
 
@@ -81,7 +84,7 @@ def measure(repeats: int) -> Iterator[str]:
             times = {path: [milliseconds(http, path) for _ in range(repeats)] for path in paths}
             median, slowest = max((statistics.median(ms), path) for path, ms in times.items())
             rig.row(name, f"{median:.0f}", f"{max(map(max, times.values())):.0f}", f"`{slowest}`")
-            if median > FLOOR_MS:
+            if median > FLOOR_MS and name != TOTALS:
                 yield f"{slowest} took {median:.0f} ms, and the floor is {FLOOR_MS} ms."
 
 
