@@ -1,7 +1,9 @@
 """The videos and stills that are held, by filter or by id."""
 
 import re
+from functools import partial
 
+from crawler.catalog.assessing.sets import settled
 from crawler.catalog.stored_files import video_files
 from crawler.db.catalog.still_query import StillFilters, StillQuery
 from crawler.db.catalog.videos import not_held
@@ -29,7 +31,8 @@ async def check(sql: Sql, filters: StillFilters) -> None:
 
 async def videos(sql: Sql, storage: Storage, query: StillQuery) -> VideoList:
     await check(sql, query)
-    rows, following = paged(await catalog.videos(sql, query), "videos", query.limit)
+    found = await settled(sql, storage.frames, query, partial(catalog.videos, sql, query))
+    rows, following = paged(found, "videos", query.limit)
     return VideoList(
         videos=[CatalogVideo(**row, filepaths=video_files(row, storage)) for row in rows],
         next={"videos": following} if following else {},
@@ -50,7 +53,8 @@ async def video_row(sql: Sql, platform: str, video_id: str) -> Row:
 
 async def stills(sql: Sql, storage: Storage, query: StillQuery) -> FrameList:
     await check(sql, query)
-    rows, following = paged(await catalog.stills(sql, query), "frames", query.limit)
+    found = await settled(sql, storage.frames, query, partial(catalog.stills, sql, query))
+    rows, following = paged(found, "frames", query.limit)
     return FrameList(
         frames=[still_of(row, storage) for row in rows],
         next={"frames": following} if following else {},

@@ -19,6 +19,7 @@ from crawler.catalog.search.query import SearchQuery
 from crawler.client.connections import Connections
 from crawler.db.catalog import blocks, collections
 from crawler.db.catalog.still_query import StillFilters, StillQuery
+from crawler.db.connection import Database
 from crawler.db.paging import checked_limit
 from crawler.db.queue import jobs, retries
 from crawler.errors import InvalidInputError, ServiceUnavailableError
@@ -242,7 +243,7 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
     ) -> VideoList:
         """The newest videos that match every filter given. The filters are those of `frames`."""
         query = StillQuery.parse(filters | {"limit": limit, "cursor": cursor})
-        return await browsing.videos(await self._database(), self._storage, query)
+        return await browsing.videos(await self._database_for(query), self._storage, query)
 
     async def video(self, platform: str, video_id: str) -> VideoDetail:
         """One video, with its shots and the jobs that found it."""
@@ -256,7 +257,7 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         The filters, such as `job_id` and `collection`, are the fields of `StillFilters`.
         """
         query = StillQuery.parse(filters | {"limit": limit, "cursor": cursor})
-        return await browsing.stills(await self._database(), self._storage, query)
+        return await browsing.stills(await self._database_for(query), self._storage, query)
 
     async def frame(self, frame_id: str) -> Frame:
         row = await browsing.still_row(await self._database(), frame_id)
@@ -311,6 +312,13 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
             image = require_readable(Path(image), "a picture")
         return await self._searcher.search(await self._database(), query, image)
 
+    async def _database_for(self, filters: StillFilters) -> Database:
+        """The database, once it knows the stills that `about` means."""
+        db = await self._database()
+        if filters.about:
+            await self._searcher.prepare_about(db, filters)
+        return db
+
     @cached_property
     def _searcher(self) -> "Searcher":
         from crawler.catalog.search.searcher import Searcher
@@ -357,7 +365,7 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
             exporter = Exporter(
                 self._storage.frames, wanted, format, *options, clipper if clips else None
             )
-            return await exporter.run(await self._database(), out)
+            return await exporter.run(await self._database_for(wanted), out)
 
     async def digest(
         self,

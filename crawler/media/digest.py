@@ -4,14 +4,13 @@ from collections import defaultdict
 from pathlib import Path
 
 from crawler.media.keyframes.extract import extract
+from crawler.media.keyframes.output.assess import Assessor
 from crawler.media.video.excerpts import read_timeline
 from crawler.models.keyframes import Extraction, KeyframeOptions, Still
 
 _CANDIDATES_EACH = 4
 _SHORTEST_STEP_S = 0.01
-_CARD = 0.5
-_BLANK_SHARPNESS, _BLACK = 1.5, 0.04
-# Where most of a video is cards, as slides are, they are what it shows.
+# Where most of a video's time goes to cards, they are what it shows.
 _MOSTLY = 0.6
 
 
@@ -38,8 +37,11 @@ def digest_stills(file: Path, out_dir: Path, count: int, max_side: int | None) -
 
 def _usable(stills: list[Still], count: int) -> list[Still]:
     """The best kind of still, with as many of the next kinds as it takes to have enough."""
-    seen = [s for s in stills if s.sharpness >= _BLANK_SHARPNESS and s.brightness >= _BLACK]
-    pictures = [still for still in seen if still.text_card < _CARD]
+    assessor = Assessor()
+    read = [s for s in stills if assessor.add(Path(s.path).read_bytes(), s.content_box)]
+    flaws = list(zip(read, assessor.flaws(), strict=True))
+    seen = [still for still, flaw in flaws if flaw != "blank"]
+    pictures = [still for still, flaw in flaws if flaw is None]
     if len(pictures) < (1 - _MOSTLY) * len(seen):
         pictures = seen
     pool: list[Still] = []

@@ -165,3 +165,23 @@ def test_indexing_contacts_nobody_and_writes_no_device_id(stack, shown, internet
     assert stack.json("search", CIRCLE, **env)["matches"][0]["confident"]
     assert [file for file in home.rglob("*") if file.is_file()] == []
     assert internet.requests == []
+
+
+def test_about_keeps_the_confident_matches_and_alerts_pass_over_rejected_ones(stack, urls):
+    start(stack)
+    job = stack.finish(urls=urls[:1], collection="c", match=CIRCLE)
+    stack.finish(urls=urls[1:], collection="c")
+    circle = [match.frame_id for match in job.matches]
+
+    assert [s.frame_id for s in stack.client.frames(about=CIRCLE).frames] == circle
+    export = stack.json("export", "--collection", "c", "--about", CIRCLE, "--out", "out")
+    assert (export["keyframe_count"], export["left_out"]) == (1, {"not_about": 1, "not_indexed": 2})
+    assert stack.sql("SELECT assessed_with FROM extractions ORDER BY id") == [
+        {"assessed_with": 2},
+        {"assessed_with": 0},
+    ]
+
+    stack.client.reject(*circle)
+    assert stack.client.job(job.job_id).matches == []
+    assert stack.finish(urls=urls[:1], match=CIRCLE).matches == []
+    assert not any(match.confident for match in stack.client.search(CIRCLE).matches)

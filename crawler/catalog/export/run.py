@@ -13,14 +13,15 @@ from pathlib import Path
 from typing import get_args
 
 from crawler.catalog import browsing
+from crawler.catalog.assessing.sets import catch_up
 from crawler.catalog.export import columns, licensing
 from crawler.catalog.export.clips import SCRATCH, Clipper
 from crawler.catalog.export.columns import Columns, record_of
 from crawler.catalog.export.destination import SUMMARY_FILE, Destination
-from crawler.catalog.export.splits import parse_split, take_sides_from
+from crawler.catalog.export.splits import draw_sides, parse_split, take_sides_from
 from crawler.catalog.export.writers import open_writer, require_packages
 from crawler.catalog.reading import read_stills
-from crawler.db.catalog import collections, export_copies, exports
+from crawler.db.catalog import collections, export_copies, export_sides, exports
 from crawler.db.catalog.exports import Scope
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Database, Row, Session
@@ -114,7 +115,9 @@ class Exporter:
         licenses = await exports.gather_videos(sql, self._scope)
         if self._shares:
             async with sql.transaction():
-                await exports.assign_sides(sql, list(self._shares.values()))
+                await export_sides.take_stored(sql, list(self._shares.values()))
+        if self.filters.goes_by_looks:
+            await catch_up(sql, self.store, await exports.unassessed(sql))
         ranks = licensing.ranks(licenses, self.filters.licenses)
         await exports.choose_stills(
             sql, self._scope, self.filters, list(ranks), since_last=self.since_last
@@ -124,6 +127,8 @@ class Exporter:
         await export_copies.line_up(sql, ranks)
         await self._sift(sql)
         await export_copies.settle(sql, keep_duplicates=self.keep_duplicates)
+        if self._shares:
+            await draw_sides(sql, list(self._shares.values()))
 
     async def _sift(self, sql: Session) -> None:
         sieve = None

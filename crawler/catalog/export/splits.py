@@ -1,11 +1,13 @@
 """The sides of a split: from shares, or from a list's own column."""
 
+import asyncio
 import math
 import re
 from itertools import accumulate
 
-from crawler.db.catalog import exports
-from crawler.db.connection import Sql
+from crawler.catalog.export import balance
+from crawler.db.catalog import export_sides, exports
+from crawler.db.connection import Session, Sql
 from crawler.errors import InvalidInputError
 from crawler.util.text import one_line
 
@@ -34,6 +36,20 @@ def parse_split(text: str) -> dict[str, float]:
     sides = [side for side in SIDES if shares.get(side)]
     starts = accumulate((shares[side] / total for side in sides[:-1]), initial=0.0)
     return {side: round(start, 9) for side, start in zip(sides, starts, strict=True)}
+
+
+async def draw_sides(sql: Session, bounds: list[float]) -> None:
+    """For the videos that have none, once it is known how many stills each of them gives."""
+    async with sql.transaction():
+        await export_sides.take_stored(sql, bounds)  # another export may have drawn some by now
+        families, loads = await export_sides.undrawn(sql), await export_sides.loads(sql)
+        held, earlier = (
+            tuple(loads.get(side + 1, {}).get(kind, 0) for side in range(len(bounds)))
+            for kind in ("held", "earlier")
+        )
+        sizes = {family["name"]: family["stills"] for family in families}
+        draws = await asyncio.to_thread(balance.draws, sizes, bounds, held, earlier)
+        await export_sides.store(sql, {f["family"]: draws[f["name"]] for f in families}, bounds)
 
 
 async def take_sides_from(sql: Sql, spelling: str) -> list[str]:

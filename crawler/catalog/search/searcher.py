@@ -12,19 +12,22 @@ import numpy as np
 from PIL import Image
 
 from crawler.catalog import browsing
+from crawler.catalog.assessing.sets import catch_up
 from crawler.catalog.reading import read_still
 from crawler.catalog.search.index import Ranking, VectorIndex
 from crawler.catalog.search.query import SearchQuery
 from crawler.db.catalog import collections
+from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Database, Row
 from crawler.db.paging import parse_cursor
-from crawler.db.search import pictures, speech, texts, vectors
+from crawler.db.search import phrases, pictures, speech, texts, vectors
 from crawler.db.views import catalog
 from crawler.errors import InvalidInputError, NotFoundError
 from crawler.models.search import SearchResult
 from crawler.settings import Settings
 from crawler.storage.layout import Storage
 from crawler.util.concurrency import for_each, usable_cores
+from crawler.util.text import plural
 from crawler.vision.encoders import Encoders
 from crawler.vision.models import (
     LEAST_CONFIDENT_COSINE,
@@ -38,6 +41,7 @@ from crawler.vision.pictures import read_picture
 from crawler.vision.vectors import Vector
 
 _DEEPEST = 10_000
+_HOW_TO_INDEX = "run `framecrawl index --all --wait` first"
 # On the scale of pictures: a title counts like a still that is just confident.
 _TITLE_SCORES = {
     texts.Fit.TITLE: LEAST_CONFIDENT_COSINE,
@@ -69,11 +73,16 @@ class Searcher:
         if (start := parse_cursor(query.cursor).get("matches", 0)) > _DEEPEST:
             raise InvalidInputError(f"A search ends after {_DEEPEST:,} matches; add a filter.")
         end = start + query.limit
+        await self.prepare_about(db, query)
         if query.q:
-            found, not_indexed = await self._by_words(db, query, end + 1)
+            find = partial(self._by_words, db, query, end + 1)
         else:
-            photo = await self._photo(db, query, image)
-            found, not_indexed = await self._by_photo(db, query, photo, end + 1)
+            find = partial(self._by_photo, db, query, await self._photo(db, query, image), end + 1)
+        found, not_indexed = await find()
+        while query.goes_by_looks and await catch_up(
+            db, self._storage.frames, [row["extraction_id"] for row in found]
+        ):
+            found, not_indexed = await find()
         found.sort(key=lambda row: -row["score"])
         kept = [row for row in _thinned(found, query.per_video) if row["score"] >= query.min_score]
         return SearchResult(
@@ -81,6 +90,27 @@ class Searcher:
             not_indexed=not_indexed,
             next={"matches": f"matches.{end}"} if len(kept) > end else {},
         )
+
+    async def prepare_about(self, db: Database, filters: StillFilters) -> None:
+        """Store the matches that the filter `about` goes by, among stills not yet scored for it."""
+        if not filters.about:
+            return
+        held, index = await vectors.searchable(db, filters, WORDS.name), self._indexes[WORDS]
+        if held["not_indexed"]:
+            problem = f"`about` cannot see {plural(held['not_indexed'], 'still')} with no index"
+            if not held["ids"]:
+                raise InvalidInputError(f"{problem}; {_HOW_TO_INDEX}.")
+            logging.getLogger("framecrawl").warning("%s; %s.", problem, _HOW_TO_INDEX)
+        phrase = await phrases.use(db, filters.about)
+        wanted, scored = (np.frombuffer(ids, ">i8") for ids in (held["ids"], phrase["batches"]))
+        if not len(new := wanted[~np.isin(wanted, scored)].astype(np.int64)):
+            return
+        encode = asyncio.to_thread(self._encoders.text, filters.about)
+        vector, _ = await asyncio.gather(encode, index.load(db, new))
+        ranking = await asyncio.to_thread(index.rank, new, vector)
+        shown = ranking.scores >= LEAST_CONFIDENT_COSINE
+        places = ranking.extraction_ids[shown].tolist(), ranking.positions[shown].tolist()
+        await phrases.record(db, phrase["id"], new.astype(">i8").tobytes(), *places)
 
     async def _by_words(
         self, db: Database, query: SearchQuery, count: int

@@ -26,20 +26,24 @@ def best_of_its_look(passing: str) -> str:
 def among_spread(passing: str) -> str:
     """The still nearest the middle of each equal share of the video's time.
 
-    Where shares are empty, the rest are taken evenly by count: every 2^k-th before any other.
+    For shares that are empty, the loneliest stills follow, and of equally lonely ones every 2^k-th.
     It names only `e`, so a query that reads one set at a time works it out once for each.
     """
+    rivals = f"""
+        SELECT {_KEY} AS key, f.time_s, f.flaw IS NOT NULL AS is_flawed
+          FROM extractions e JOIN videos v ON v.id = e.video_ref
+          JOIN frames f ON f.extraction_id = e.id
+         WHERE e.video_ref = own.ref AND {passing}"""
+    timed = f"""
+        SELECT key, is_flawed, row_number() OVER in_time AS n,
+               %(max_per_video)s * (time_s - min(time_s) OVER ())
+               / (max(time_s) OVER () - min(time_s) OVER () + 0.001) AS share,
+               least(time_s - lag(time_s) OVER in_time, lead(time_s) OVER in_time - time_s) AS gap_s
+          FROM (SELECT e.video_ref AS ref) own, LATERAL ({rivals}) rivals
+        WINDOW in_time AS (ORDER BY time_s, key)"""
     return f"""{_KEY} = ANY(array(
-        SELECT key FROM (
-               SELECT key, n, row_number() OVER (
-                      PARTITION BY floor(at) ORDER BY is_flawed, abs(at - floor(at) - 0.5), n
-                      ) AS place, is_flawed
-                 FROM (SELECT key, is_flawed, row_number() OVER (ORDER BY time_s, key) AS n,
-                              %(max_per_video)s * (time_s - min(time_s) OVER ())
-                              / (max(time_s) OVER () - min(time_s) OVER () + 0.001) AS at
-                         FROM (SELECT e.video_ref AS ref) own, LATERAL (
-                              SELECT {_KEY} AS key, f.time_s, f.flaw IS NOT NULL AS is_flawed
-                                FROM extractions e JOIN videos v ON v.id = e.video_ref
-                                JOIN frames f ON f.extraction_id = e.id
-                               WHERE e.video_ref = own.ref AND {passing}) rivals) timed) placed
-         ORDER BY place > 1, is_flawed, n & -n DESC, n LIMIT %(max_per_video)s))"""
+        SELECT key FROM ({timed}) timed
+         ORDER BY row_number() OVER (PARTITION BY floor(share)
+                                     ORDER BY is_flawed, abs(share - floor(share) - 0.5), n) > 1,
+                  is_flawed, round(ln(gap_s + 0.001)) DESC, n & -n DESC, n
+         LIMIT %(max_per_video)s))"""

@@ -69,42 +69,12 @@ async def gather_videos(sql: Sql, scope: Scope) -> list[str]:
     return [row["license"] for row in await sql.all("SELECT DISTINCT license FROM export_videos")]
 
 
-async def assign_sides(tx: Sql, bounds: list[float]) -> None:
-    """Give each video the side that its draw falls on; `bounds` are where the sides begin."""
-    await tx.run("SELECT pg_advisory_xact_lock(hashtextextended('split draws', 0))")
-    # A newcomer takes the draw of a copy, for choice of one in this export, or else a hash.
-    await tx.run(
+async def unassessed(sql: Sql) -> list[int]:
+    return await sql.column(
         """
-        WITH inherited AS (
-            SELECT DISTINCT ON (copy_group) copy_group AS family, draw
-              FROM split_draws JOIN video_copies USING (video_ref)
-              LEFT JOIN export_videos x USING (video_ref)
-             ORDER BY copy_group, x.extraction_id IS NULL, drawn_at, video_ref
-        ), fresh AS (
-            SELECT video_ref, family, first_value(md5(platform || ':' || video_id))
-                   OVER (PARTITION BY family ORDER BY video_ref) AS hash
-              FROM export_videos x
-             WHERE NOT unmarked
-               AND NOT EXISTS (SELECT FROM split_draws WHERE video_ref = x.video_ref)
-        )
-        INSERT INTO split_draws (video_ref, draw, drawn_at)
-        SELECT video_ref, coalesce(draw, ('x' || left(hash, 8))::bit(32)::bigint / 2 ^ 32),
-               statement_timestamp()
-          FROM fresh JOIN videos v ON v.id = video_ref LEFT JOIN inherited USING (family)
-        ON CONFLICT DO NOTHING
+        SELECT e.id FROM export_videos JOIN extractions e ON e.id = extraction_id
+         WHERE assessed_with IS NULL
         """
-    )
-    # Copies that were drawn apart can neither move nor share a dataset: the first one stays.
-    await tx.run(
-        """
-        UPDATE export_videos x SET side = drawn.side, astray = drawn.side <> drawn.first_side
-          FROM (SELECT extraction_id, b.side, first_value(b.side)
-                       OVER (PARTITION BY family ORDER BY drawn_at, video_ref) AS first_side
-                  FROM export_videos JOIN split_draws USING (video_ref),
-                       width_bucket(draw, %(bounds)s::float8[]) b (side)) drawn
-         WHERE x.extraction_id = drawn.extraction_id
-        """,
-        bounds=bounds,
     )
 
 
@@ -120,7 +90,7 @@ async def choose_stills(
     }
     sets = all_of([_IS_GATHERED, *checks.values()])
     checks |= filters.checks(sets)
-    refusals = " ".join(f"WHEN ({sql}) IS NOT TRUE THEN '{why}'" for why, sql in checks.items())
+    refusals = " ".join(f"WHEN ({test}) IS NOT TRUE THEN '{why}'" for why, test in checks.items())
     await sql.run(
         """
         CREATE TEMP TABLE export_earlier AS
@@ -157,6 +127,15 @@ async def choose_stills(
     )
     await sql.run("ALTER TABLE export_frames ADD PRIMARY KEY (extraction_id, position)")
     await sql.run("ANALYZE export_frames")
+    if filters.about:
+        await sql.run(
+            """
+            UPDATE export_frames x SET left_out = 'not_indexed'
+             WHERE left_out = 'not_about' AND NOT EXISTS (
+                   SELECT FROM still_vectors, unnest(positions) AS position
+                    WHERE (extraction_id, position) = (x.extraction_id, x.position))
+            """
+        )
 
 
 async def extra_names(sql: Sql) -> list[str]:

@@ -52,6 +52,17 @@ async def record(
     size_bytes: int,
 ) -> StoredExtraction:
     """Store an extraction whose paths are relative, replacing one whose files went missing."""
+    # First, since whatever else changes a video's stills also begins by locking it.
+    await tx.run(
+        """
+        UPDATE videos
+           SET duration_s = coalesce(duration_s, %(duration_s)s), partial = partial OR %(partial)s,
+               width = coalesce(width, %(width)s), height = coalesce(height, %(height)s)
+         WHERE id = %(ref)s
+        """,
+        ref=video_ref,
+        **extraction.model_dump(include={"duration_s", "partial", "width", "height"}),
+    )
     extraction_id = await tx.value(
         """
         INSERT INTO extractions (video_ref, recipe, options, extractor_version, folder,
@@ -90,16 +101,6 @@ async def record(
             {"extraction_id": extraction_id, "position": n, **frame.model_dump(mode="json")}
             for n, frame in enumerate(extraction.keyframes)
         ),
-    )
-    await tx.run(
-        """
-        UPDATE videos
-           SET duration_s = coalesce(duration_s, %(duration_s)s), partial = partial OR %(partial)s,
-               width = coalesce(width, %(width)s), height = coalesce(height, %(height)s)
-         WHERE id = %(ref)s
-        """,
-        ref=video_ref,
-        **extraction.model_dump(include={"duration_s", "partial", "width", "height"}),
     )
     await verdicts.restore(tx, extraction_id)
     return StoredExtraction(extraction_id, [frame.path for frame in extraction.keyframes])

@@ -121,6 +121,11 @@ class StillFilters(BaseModel):
         except ValidationError as error:
             raise InvalidInputError("Invalid {}: {}.".format(*first_problem(error))) from None
 
+    @property
+    def goes_by_looks(self) -> bool:
+        """Whether stills have to be assessed first."""
+        return self.clean or self.distinct or self.max_per_video is not None
+
     def conditions(self) -> dict[str, Where]:
         """Of the filters that are not at their defaults, in the order above."""
         return {

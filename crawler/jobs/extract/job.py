@@ -3,6 +3,7 @@
 import asyncio
 from pathlib import Path
 
+from crawler.catalog.assessing.sets import assess
 from crawler.db.catalog import copies, extractions, videos
 from crawler.db.catalog.extractions import StoredExtraction
 from crawler.db.catalog.videos import HeldVideo
@@ -48,6 +49,8 @@ async def extract_video(job: JobContext, video_ref: int, plan: VideoPlan) -> int
                 stored = reused or await _extract(job, video, plan, recipe)
                 # After a reuse too, since the job that made the stills may have died before this.
                 await _mark_copies(job, stored.id)
+                store = job.resources.storage.frames
+                await repeat_through_outages(lambda: assess(job.db, store, stored.id))
         except BaseException:
             stage.end("extract.failed", keyframe_count=None)
             raise

@@ -4,6 +4,7 @@ from base64 import b64decode
 from itertools import groupby
 from operator import itemgetter
 
+from crawler.catalog.assessing.sets import assess
 from crawler.db.catalog import videos
 from crawler.db.connection import Row
 from crawler.db.queue import holds, leases
@@ -13,6 +14,7 @@ from crawler.jobs.context import JobContext
 from crawler.jobs.disk_space import waiting_for_storage
 from crawler.jobs.index.indexer import ask, contents_of, in_batches
 from crawler.jobs.index.matching import record_matches
+from crawler.jobs.storing import repeat_through_outages
 from crawler.models.plans import VideoPlan
 from crawler.util.logs.events import Stage
 from crawler.util.text import plural
@@ -40,6 +42,8 @@ async def index_stills(job: JobContext, ref: int, extraction_id: int, plan: Vide
         stage.start("index.start", keyframe_count=len(stills))
         async with waiting_for_storage(job, video.platform):
             encoded = await _encode(job, extraction_id, lacking)
+            store = job.resources.storage.frames  # vectors tell look-alikes better
+            await repeat_through_outages(lambda: assess(job.db, store, extraction_id))
             if plan.match:
                 await record_matches(job, extraction_id, stills, plan.match)
     took_ms = stage.end("index.done", keyframe_count=len(stills), encoded=encoded)

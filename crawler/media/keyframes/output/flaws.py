@@ -1,0 +1,177 @@
+"""Tells blanks, title cards and blurred pictures from those worth keeping.
+
+Pictures are in BGR, without bars, and no larger than `describe` measures them.
+"""
+
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from crawler.media.keyframes.arrays import Image
+
+Flaw = Literal["blank", "title_card", "blurred"]
+
+# Levels by which a pixel differs from the ground: up to the first it is ground, beyond the
+# second it is ink.
+GROUND_LEVELS, INK_LEVELS = 20, 40
+LEAST_GROUND = 0.62
+SAMPLES_ACROSS = 32
+
+# Watermarks keep out of the middle, which leaves this share at each side.
+MARGIN = 0.22
+MOST_WATERMARK, MOST_SPECKS = 0.05, 0.0005
+BLANK_LEVELS, BLACK = 10, 24
+
+# An edge is crisp if most of its height is climbed within three pixels.
+CRISP_STEP, LEAST_STEP, FLAT_STEP = 0.55, 30, 3
+# With this share of crisp edges a graphic is busy, and may have a photo or a gradient in it.
+BUSY, FLAT_IF_BUSY, FLAT_IF_SPARSE = 0.05, 0.75, 0.95
+LEAST_CRISP_OUTLINE = 0.7
+MOST_SHADING = 0.28
+# Lettering on a patterned ground is sparse, and in many pieces.
+MOST_INK_ON_PATTERN, LARGEST_LETTER = 0.1, 0.4
+# Strokes are thin, so little of their ink lies deep inside them.
+MOST_DEEP_INK = 0.25
+
+FINE_BLUR, COARSE_BLUR = 0.8, 2.5
+NOISE_ENERGY = 0.002
+# Below the first, any picture is blurred. Below the second, one is if its video is much sharper.
+LEAST_FOCUS, DOUBTFUL_FOCUS, SHARE_OF_USUAL_FOCUS = 1.9, 2.5, 0.65
+
+
+class Examination(NamedTuple):
+    is_blank: bool
+    is_graphic: bool
+    """Crisp marks with nothing between them: a card, but also a slide or a screen."""
+    is_card: bool
+    focus: float
+
+
+def examine(picture: Image) -> Examination:
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    steps, lift = _steps(picture, 3), _off_the_ground(picture)
+    is_blank = lift is not None and _is_blank(grey, lift)
+    is_card = lift is not None and not is_blank and _is_card(steps, lift)
+    return Examination(is_blank, is_card or _is_graphic(picture, steps), is_card, _focus(grey))
+
+
+def flaws_of(examined: list[Examination], *, keep_cards: bool = False) -> list[Flaw | None]:
+    """For the stills of one video, since soft footage is judged against itself."""
+    footage = [each.focus for each in examined if not (each.is_blank or each.is_graphic)]
+    usual = float(np.median(footage)) if footage else 0
+    least = min(max(SHARE_OF_USUAL_FOCUS * usual, LEAST_FOCUS), DOUBTFUL_FOCUS)
+
+    def flaw_of(each: Examination) -> Flaw | None:
+        if each.is_blank:
+            return "blank"
+        if each.is_card and not keep_cards:
+            return "title_card"
+        return "blurred" if each.focus < least and not each.is_graphic else None
+
+    return [flaw_of(each) for each in examined]
+
+
+def _off_the_ground(picture: Image) -> Image | None:
+    """How far each pixel is from one colour or gradient, if that fills most of the picture."""
+    size = SAMPLES_ACROSS, SAMPLES_ACROSS
+    samples = cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
+    y, x = np.mgrid[-1 : 1 : SAMPLES_ACROSS * 1j, -1 : 1 : SAMPLES_ACROSS * 1j].reshape(2, -1)
+    terms = np.stack([np.ones_like(x), x, y, x * x, y * y], axis=1)
+    fitted = np.median(samples, axis=0)
+    for _ in range(3):
+        is_ground = np.abs(samples - fitted).max(axis=1) < GROUND_LEVELS
+        if is_ground.mean() < LEAST_GROUND / 3:
+            return None
+        fitted = terms @ np.linalg.lstsq(terms[is_ground], samples[is_ground], rcond=None)[0]
+    if is_ground.mean() < LEAST_GROUND * 0.8:
+        return None
+    ground = fitted.round().clip(0, 255).astype(np.uint8).reshape(*size, 3)
+    lift = _largest(cv2.absdiff(picture, cv2.resize(ground, picture.shape[1::-1])))
+    return lift if (lift < GROUND_LEVELS).mean() >= LEAST_GROUND else None
+
+
+def _is_blank(grey: Image, lift: Image) -> bool:
+    is_seen = lift > BLANK_LEVELS
+    if np.median(grey) < BLACK:
+        is_seen &= grey > BLACK
+    rows, columns = (slice(int(MARGIN * side), side - int(MARGIN * side)) for side in grey.shape)
+    return bool(is_seen[rows, columns].mean() <= MOST_SPECKS and is_seen.mean() <= MOST_WATERMARK)
+
+
+def _is_graphic(picture: Image, steps: Image) -> bool:
+    is_crisp = (steps > CRISP_STEP * _steps(picture, 9)) & (steps > LEAST_STEP)
+    between = steps[cv2.dilate(is_crisp.view(np.uint8), _square(7)) == 0]
+    flat_share = FLAT_IF_BUSY if is_crisp.mean() >= BUSY else FLAT_IF_SPARSE
+    return bool(is_crisp.any() and (between < FLAT_STEP).sum() >= flat_share * between.size)
+
+
+def _is_card(steps: Image, lift: Image) -> bool:
+    """A thing that was filmed against a backdrop has shading or a glow, and ink has neither."""
+    if not (ink := (lift > INK_LEVELS).view(np.uint8)).any():
+        return False
+    is_crisp = (steps > CRISP_STEP * cv2.dilate(lift, _square(9))) & (steps > LEAST_STEP)
+    outline = cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, _square(3)) > 0
+    if not outline.any() or is_crisp[outline].mean() < LEAST_CRISP_OUTLINE:
+        return False
+    is_shaded = (cv2.dilate(is_crisp.view(np.uint8), _square(5)) == 0) & (steps > FLAT_STEP)
+    if is_shaded[lift > GROUND_LEVELS].mean() > MOST_SHADING:
+        return False
+    pieces = cv2.connectedComponentsWithStats(ink)[2][1:, cv2.CC_STAT_AREA]
+    is_lettering = pieces.max() <= LARGEST_LETTER * pieces.sum()
+    if not _is_flat(steps[cv2.dilate(ink, _square(7)) == 0], percentile=90):
+        return bool(is_lettering and ink.mean() <= MOST_INK_ON_PATTERN)
+    # One large piece is a logo if it is filled evenly, and otherwise a thing on a backdrop.
+    deep = steps[cv2.erode(ink, _square(7)) > 0]
+    is_thin = deep.size <= MOST_DEEP_INK * pieces.sum()
+    return bool(is_lettering or is_thin or _is_flat(deep, percentile=75))
+
+
+def _focus(grey: Image) -> float:
+    """How much edges lose when they are blurred further, in the direction where they lose least.
+
+    Unlike `sharpness`, this ratio does not depend on contrast, or on how much there is to see.
+    """
+    levels = grey.astype(np.float32)
+    # The rim is left out, where captions and watermarks stay sharp whatever happens.
+    rows, columns = (slice(side // 8, side - side // 8) for side in grey.shape)
+    fine, coarse = (
+        cv2.GaussianBlur(levels, (0, 0), sigma)[rows, columns] for sigma in (FINE_BLUR, COARSE_BLUR)
+    )
+    if min(fine.shape) < 3:
+        return DOUBTFUL_FOCUS
+    pairs = list(zip(_bends(fine), _bends(coarse), strict=True))
+    # Stripes and horizons have nothing along them, blurred or not.
+    least = max(coarse for _, coarse in pairs) / 200
+    ratios = [fine / (coarse + NOISE_ENERGY) for fine, coarse in pairs if coarse >= least]
+    return float(np.sqrt(min(ratios)))
+
+
+def _bends(levels: Image) -> list[float]:
+    """The mean square of the second derivative: across, down and along both diagonals."""
+    before, at, after = slice(None, -2), slice(1, -1), slice(2, None)
+    neighbours = [
+        (levels[at, before], levels[at, after]),
+        (levels[before, at], levels[after, at]),
+        (levels[before, before], levels[after, after]),
+        (levels[before, after], levels[after, before]),
+    ]
+    twice = 2 * levels[at, at]
+    return [cv2.norm(a + b, twice, cv2.NORM_L2SQR) / twice.size for a, b in neighbours]
+
+
+def _is_flat(steps: Image, *, percentile: int) -> bool:
+    return not steps.size or bool((steps <= FLAT_STEP).mean() >= percentile / 100)
+
+
+def _steps(picture: Image, reach: int) -> Image:
+    return _largest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _square(reach)))
+
+
+def _largest(channels: Image) -> Image:
+    blue, green, red = cv2.split(channels)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _square(side: int) -> Image:
+    return np.ones((side, side), np.uint8)
