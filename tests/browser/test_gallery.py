@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.bench import history
-from tests.support.clips import scene, shot, write_clip
+from tests.support.clips import flat, scene, shot, write_clip
 from tests.support.pages import take
 from tests.support.stock import Stock
 
@@ -100,6 +100,21 @@ def test_one_key_rejects_or_tags_and_another_undoes_it(page, stack, stock):
     page.wait_for_url(f"**/frames/{ids[0]}?*")
     press(page, "x", "Restored 1 still.")
     assert ids_of(stack) == ids
+
+
+def test_refine_thins_the_gallery_as_the_api_does(page, stack, stock):
+    pictures = [scene(1), scene(1), scene(2), scene(3), flat((0, 0, 0))[0]]
+    stock.video("a", *[{"picture": picture} for picture in pictures])
+    page.goto("/frames")
+    page.get_by_text("Refine").click()
+    filters = {}
+
+    for name, value, count in (("distinct", True, 4), ("clean", True, 3), ("max_per_video", 2, 2)):
+        control, filters = page.locator(f".refine [name={name}]"), filters | {name: value}
+        control.check() if value is True else control.fill(str(value))
+        page.get_by_role("button", name="Filter").click()
+        expect(page.locator("#totals")).to_have_text(f"{count} stills from 1 video")
+        assert shown(page) == ids_of(stack, **filters)
 
 
 def test_copies_are_marked_and_follow_a_verdict(page, stack, stock):

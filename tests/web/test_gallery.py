@@ -39,7 +39,7 @@ async def test_every_order_walks_both_ways_through_just_what_the_api_lists(clien
         filters, frames = StillFilters(**chosen), (await client.frames(**chosen)).frames
         listed = {frame.frame_id: frame for frame in frames}
         counts = {"stills": len(listed), "videos": len({f.video_id for f in frames})}
-        assert await gallery.totals(db, filters) == counts | {"is_exact": True}
+        assert await gallery.totals(db, filters) == counts | {"bound": None}
         for sort in get_args(gallery.Sort):
             rows = await gallery.walk(db, filters, sort, anchor=None, limit=99)
             ids = [row["frame_id"] for row in rows]
@@ -64,6 +64,20 @@ async def test_the_gallery_counts_one_set_by_default_and_the_api_lists_all(clien
         ):
             assert (await http.get("/frame-totals", params=asked)).json()["stills"] == count
             assert len((await client.frames(**filters)).frames) == count
+
+
+async def test_a_count_by_looks_says_when_it_is_only_a_bound(client, monkeypatch):
+    db, filters = await client.connections.database(), StillFilters(distinct=True)
+    assert await gallery.totals(db, filters) == {"stills": 14, "videos": 3, "bound": "upper"}
+    monkeypatch.setattr(gallery, "MOST_BY_LOOKS", 5)
+    assert (await gallery.totals(db, filters)).items() >= {("stills", 5), ("bound", "lower")}
+
+
+async def test_about_without_an_index_keeps_the_page_and_offers_to_make_one(client):
+    async with browse(client) as http:
+        page = (await http.get("/frames?about=otters")).text
+    assert 'value="otters"' in page
+    assert "The pictures of 13 stills were not searched" in page
 
 
 async def test_a_wrong_address_is_explained(client):

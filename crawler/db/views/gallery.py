@@ -1,16 +1,16 @@
 """Stills as the gallery shows them: in any order, with their totals, sets, copies and verdicts."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from crawler.db.catalog.still_query import StillFilters
-from crawler.db.connection import Row, Sql
+from crawler.db.connection import Database, Row, Sql
 from crawler.db.views.catalog import extractions_of, parameters
 
 Sort = Literal["newest", "oldest", "sharpest", "softest", "darkest", "text_cards"]
 Place = tuple[int, int]
 """An extraction's id, and a position in it."""
 
-MOST_COMPARED = 20_000
+MOST_BY_LOOKS = 20_000
 # The score to go by, if any, and whether the highest comes first. Each score has an index.
 _ORDERS: dict[Sort, tuple[str | None, bool]] = {
     "newest": (None, True),
@@ -56,8 +56,15 @@ def _ordering(sort: Sort, *, backwards: bool) -> tuple[str, str]:
     )
 
 
+async def _read(db: Database, filters: StillFilters, statement: str, **values: Any) -> list[Row]:
+    """Planned afresh: a plan that was kept from a job of ten videos takes minutes on thousands."""
+    async with db.transaction() as tx:
+        await tx.run("SET LOCAL plan_cache_mode = force_custom_plan")
+        return await tx.all(statement, **await parameters(tx, filters), **values)
+
+
 async def walk(
-    sql: Sql,
+    db: Database,
     filters: StillFilters,
     sort: Sort,
     *,
@@ -67,7 +74,9 @@ async def walk(
 ) -> list[Row]:
     """The stills after an anchor, or before it, nearest first. It need not pass the filters."""
     order, is_past = _ordering(sort, backwards=backwards)
-    return await sql.all(
+    return await _read(
+        db,
+        filters,
         f"""
         SELECT frame_id(e.key, f.position) AS frame_id, f.extraction_id, f.position, f.time_s,
                f.width, f.height, e.video_id, e.title
@@ -75,27 +84,30 @@ async def walk(
          WHERE {is_past if anchor else "true"}
          ORDER BY {order} LIMIT %(limit)s
         """,
-        **await parameters(sql, filters),
         set=anchor and anchor[0],
         position=anchor and anchor[1],
         limit=limit,
     )
 
 
-async def totals(sql: Sql, filters: StillFilters) -> Row:
-    """Filters that compare stills with each other are slow to count, so their count has an end."""
-    compares = filters.distinct or filters.clean or filters.max_per_video
-    counts = await sql.row(
+async def totals(db: Database, filters: StillFilters) -> Row:
+    """Going by looks is slow, so such a count has an end. Stills yet to be assessed all pass."""
+    (counts,) = await _read(
+        db,
+        filters,
         f"""
-        SELECT coalesce(sum(stills), 0)::bigint AS stills, count(*) AS videos FROM (
-               SELECT count(*) AS stills FROM (
-                      SELECT e.video_ref FROM {_matching(filters, set_by_set=True)}
-                      {f"LIMIT {MOST_COMPARED}" if compares else ""}) stills
-                GROUP BY video_ref) counted
+        SELECT coalesce(sum(stills), 0)::bigint AS stills, count(*) AS videos,
+               bool_or(is_unassessed) AS is_unassessed
+          FROM (SELECT count(*) AS stills, bool_or(assessed_with IS NULL) AS is_unassessed FROM (
+                       SELECT video_ref, assessed_with FROM {_matching(filters, set_by_set=True)}
+                       {f"LIMIT {MOST_BY_LOOKS}" if filters.goes_by_looks else ""}) stills
+                 GROUP BY video_ref) counted
         """,
-        **await parameters(sql, filters),
     )
-    return counts | {"is_exact": not compares or counts["stills"] < MOST_COMPARED}
+    is_unassessed = counts.pop("is_unassessed")
+    if filters.goes_by_looks and counts["stills"] == MOST_BY_LOOKS:
+        return counts | {"bound": "lower"}
+    return counts | {"bound": "upper" if filters.goes_by_looks and is_unassessed else None}
 
 
 async def marks(sql: Sql, frame_ids: list[str]) -> dict[str, Row]:

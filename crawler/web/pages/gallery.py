@@ -1,6 +1,7 @@
 """The gallery, and one still in it."""
 
 import asyncio
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Request
@@ -8,11 +9,16 @@ from fastapi.responses import HTMLResponse
 from pydantic import Field
 
 from crawler.catalog import browsing
+from crawler.catalog.assessing.sets import settled
+from crawler.client.asynchronous import AsyncClient
 from crawler.db.catalog.still_query import StillFilters, StillQuery
 from crawler.db.connection import Row
 from crawler.db.paging import PAGE_SIZE, paged, parse_cursor
+from crawler.db.search import vectors
 from crawler.db.views import gallery
+from crawler.errors import InvalidInputError, PermanentError, TransientError
 from crawler.jobs.overviews import LIST_LENGTH
+from crawler.vision.models import WORDS
 from crawler.web.pages.filters import choices, chosen_in, page_size
 from crawler.web.pages.missing import is_missing
 from crawler.web.pages.rendering import render
@@ -39,14 +45,32 @@ def _in_effect(chosen: dict[str, Any]) -> dict[str, Any]:
     return chosen if names_sets else chosen | {"sets": "latest"}
 
 
+async def _prepare(client: AsyncClient, filters: StillFilters) -> None:
+    if filters.about:  # listing one has the client score the stills for these words
+        await client.frames(**filters.model_dump(exclude_defaults=True), limit=1)
+
+
+async def _walk(
+    client: AsyncClient, filters: StillFilters, sort: gallery.Sort, **how: Any
+) -> list[Row]:
+    db, store = await client.connections.database(), client.connections.storage.frames
+    return await settled(db, store, filters, partial(gallery.walk, db, filters, sort, **how))
+
+
 @router.get("/frames")
-async def frames(request: Request, db: Db, query: Shown) -> HTMLResponse:
+async def frames(request: Request, client: Client, db: Db, query: Shown) -> HTMLResponse:
     chosen, size = chosen_in(request, query), page_size(request, query.limit, _STILLS_PER_PAGE)
     filters = StillFilters.parse(_in_effect(chosen))
     await browsing.check(db, filters)
     after = parse_cursor(query.cursor).get("frames")
     anchor = divmod(after, _POSITIONS) if after else None
-    rows = await gallery.walk(db, filters, query.sort, anchor=anchor, limit=size + 1)
+    rows, problem = [], None
+    try:
+        await _prepare(client, filters)
+        rows = await _walk(client, filters, query.sort, anchor=anchor, limit=size + 1)
+    except (InvalidInputError, PermanentError, TransientError) as error:
+        problem = error.stored_message
+    held = await vectors.searchable(db, filters, WORDS.name) if filters.about else {}
     keyed = [row | {"key": row["extraction_id"] * _POSITIONS + row["position"]} for row in rows]
     stills, following = paged(keyed, "frames", size)
     offered = await choices(db, chosen)
@@ -55,6 +79,8 @@ async def frames(request: Request, db: Db, query: Shown) -> HTMLResponse:
         request,
         "frames.html",
         stills=stills,
+        problem=problem,
+        not_indexed=held.get("not_indexed"),
         following=following,
         marks=await gallery.marks(db, [still["frame_id"] for still in stills]),
         filters=chosen,
@@ -90,8 +116,9 @@ async def frame(
     filters = StillFilters.parse(
         _in_effect(chosen) if view else {"set_id": set_id, "rejected": "show"}
     )
+    await _prepare(client, filters)
     before, after = [
-        await gallery.walk(db, filters, query.sort, anchor=place, limit=_NEIGHBOURS, backwards=back)
+        await _walk(client, filters, query.sort, anchor=place, limit=_NEIGHBOURS, backwards=back)
         for back in (True, False)
     ]
     sets = await gallery.sets_of(db, found.platform, found.video_id)
