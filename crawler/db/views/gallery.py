@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from crawler.db.catalog.still_query import StillFilters
+from crawler.db.catalog.still_query import StillFilters, all_of
 from crawler.db.connection import Database, Row, Sql
 from crawler.db.views.catalog import extractions_of, parameters
 
@@ -10,7 +10,7 @@ Sort = Literal["newest", "oldest", "sharpest", "softest", "darkest", "text_cards
 Place = tuple[int, int]
 """An extraction's id, and a position in it."""
 
-MOST_BY_LOOKS = 20_000
+MOST_BY_LOOKS = 5000
 # The score to go by, if any, and whether the highest comes first. Each score has an index.
 _ORDERS: dict[Sort, tuple[str | None, bool]] = {
     "newest": (None, True),
@@ -31,12 +31,21 @@ _COPIES = """
 """
 
 
-def _matching(filters: StillFilters, *, set_by_set: bool) -> str:
-    """The tables `e` and `f`. An offset has the spread over a video worked out once for a set."""
+def _matching(filters: StillFilters, order: str | None) -> str:
+    """The tables `e` and `f`. `order` is that of the sets; without it, a score's index may lead.
+
+    An offset makes the planner finish a subquery by itself. Left alone, it hopes to meet a job's
+    sets early among all others, which takes minutes when they come last.
+    """
+    is_picked = filters.job_id or filters.query or filters.video_id or filters.set_id
+    checks = filters.checks()
+    if spread := checks.get("max_per_video"):
+        checks["max_per_video"] = f"(SELECT {spread})"  # or it is taken for too rare for an index
     return f"""
-        (SELECT e.*, v.video_id, v.title FROM {extractions_of(filters)}) e, LATERAL (
-        SELECT * FROM frames f WHERE f.extraction_id = e.id AND {filters.passing()}
-        {"OFFSET 0" if set_by_set and filters.max_per_video else ""}) f"""
+        (SELECT e.*, v.video_id, v.title FROM {extractions_of(filters)}
+         {f"ORDER BY {order or 'e.id'} OFFSET 0" if is_picked else ""}) e, LATERAL (
+        SELECT * FROM frames f WHERE f.extraction_id = e.id AND {all_of(checks.values())}
+        {"OFFSET 0" if is_picked or (order and spread) else ""}) f"""
 
 
 def _ordering(sort: Sort, *, backwards: bool) -> tuple[str, str]:
@@ -57,7 +66,7 @@ def _ordering(sort: Sort, *, backwards: bool) -> tuple[str, str]:
 
 
 async def _read(db: Database, filters: StillFilters, statement: str, **values: Any) -> list[Row]:
-    """Planned afresh: a plan that was kept from a job of ten videos takes minutes on thousands."""
+    """Planned afresh: the plan for a collection of ten videos does not suit one of thousands."""
     async with db.transaction() as tx:
         await tx.run("SET LOCAL plan_cache_mode = force_custom_plan")
         return await tx.all(statement, **await parameters(tx, filters), **values)
@@ -80,7 +89,7 @@ async def walk(
         f"""
         SELECT frame_id(e.key, f.position) AS frame_id, f.extraction_id, f.position, f.time_s,
                f.width, f.height, e.video_id, e.title
-          FROM {_matching(filters, set_by_set=_ORDERS[sort][0] is None)}
+          FROM {_matching(filters, None if _ORDERS[sort][0] else order.partition(",")[0])}
          WHERE {is_past if anchor else "true"}
          ORDER BY {order} LIMIT %(limit)s
         """,
@@ -99,7 +108,7 @@ async def totals(db: Database, filters: StillFilters) -> Row:
         SELECT coalesce(sum(stills), 0)::bigint AS stills, count(*) AS videos,
                bool_or(is_unassessed) AS is_unassessed
           FROM (SELECT count(*) AS stills, bool_or(assessed_with IS NULL) AS is_unassessed FROM (
-                       SELECT video_ref, assessed_with FROM {_matching(filters, set_by_set=True)}
+                       SELECT video_ref, assessed_with FROM {_matching(filters, "e.id")}
                        {f"LIMIT {MOST_BY_LOOKS}" if filters.goes_by_looks else ""}) stills
                  GROUP BY video_ref) counted
         """,
