@@ -133,6 +133,10 @@ services:
     <<: *worker
     command: [framecrawl, worker, index]
 
+  worker-export:
+    <<: *worker
+    command: [framecrawl, worker, export]
+
   worker-full:
     <<: *worker
     command: [framecrawl, worker, full]

@@ -14,6 +14,7 @@ from crawler.models.catalog import Collection as Collection
 from crawler.models.catalog import CollectionList as CollectionList
 from crawler.models.catalog import Digest as Digest
 from crawler.models.catalog import Export as Export
+from crawler.models.catalog import ExportJob as ExportJob
 from crawler.models.catalog import Frame as Frame
 from crawler.models.catalog import FrameList as FrameList
 from crawler.models.catalog import Match as Match

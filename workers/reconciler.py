@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from crawler.catalog.housekeeping.files import delete_taken
-from crawler.db.catalog import pending_files
+from crawler.db.catalog import export_jobs, pending_files
 from crawler.db.crawls import watches
 from crawler.db.queue import holds, leases, pacing, webhooks, workers
 from crawler.errors import RowTooLargeError, ServiceUnavailableError, StatementFailedError
@@ -32,7 +32,7 @@ async def sweep(resources: Resources, *, every_s: float) -> None:
         lost = await leases.rescue_expired(db)
     for attempt in lost:
         log.warning("job.rescued", job_id=attempt.job_id)
-    for tidy in (holds.delete_lapsed, workers.delete_dead, pacing.delete_stale):
+    for tidy in (holds.delete_lapsed, workers.delete_dead, pacing.delete_stale, export_jobs.expire):
         with _failing_alone():
             await tidy(db)
     with _failing_alone():

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import shutil
 from bisect import bisect_right
 from contextlib import closing
@@ -23,10 +22,9 @@ from crawler.storage.layout import Storage
 from crawler.storage.user_files import require_readable
 from crawler.util.concurrency import in_stoppable_thread
 from crawler.util.processes.pool import ProcessPool
-from crawler.util.text import clock, one_line
+from crawler.util.text import as_markdown, clock, one_line
 
 MOST_STILLS = 200
-_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~]")
 
 
 @dataclass
@@ -138,12 +136,11 @@ def _digest(
 
 
 def markdown(digest: Digest) -> str:
-    def plain(text: str) -> str:
-        return _MARKUP.sub(r"\\\g<0>", text)
-
     pictures = [(s.time_s, 0, f"![Still at {clock(s.time_s, 1)}]({s.path})") for s in digest.stills]
-    lines = [(line.start_s, 1, plain(line.text)) for line in digest.speech]
-    about = ", ".join(filter(None, (plain(digest.url or ""), f"{clock(digest.duration_s)} long")))
+    lines = [(line.start_s, 1, as_markdown(line.text)) for line in digest.speech]
+    about = ", ".join(
+        filter(None, (as_markdown(digest.url or ""), f"{clock(digest.duration_s)} long"))
+    )
     ordered = sorted(pictures + lines, key=lambda entry: entry[:2])
     entries = (f"**{clock(time_s, 1)}** {text}" for time_s, _, text in ordered)
-    return "\n\n".join([f"# {plain(digest.title)}", about, *entries]) + "\n"
+    return "\n\n".join([f"# {as_markdown(digest.title)}", about, *entries]) + "\n"

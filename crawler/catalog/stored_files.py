@@ -27,13 +27,13 @@ def video_files(video: Row, storage: Storage) -> list[str]:
 
 
 def of_still(storage: Storage, still: Row) -> StoredFile:
-    if file := _stored(storage.frames, still["path"]):
+    if file := stored(storage.frames, still["path"]):
         return file
     raise NotFoundError("The file of this still is gone; extract its video again.")
 
 
 def of_video(storage: Storage, video: Row) -> StoredFile:
-    if video["path"] and (file := _stored(storage.videos, video["path"])):
+    if video["path"] and (file := stored(storage.videos, video["path"])):
         return file
     if video["user_path"] and (file := _own(Path(video["user_path"]), video["video_id"])):
         return file
@@ -52,7 +52,7 @@ def on_this_machine(storage: Storage, video: Row, scratch: Path, stop: threading
     raise NotFoundError("Its file is gone or has changed; crawl or submit it again.")
 
 
-def _stored(store: Store, relative: str) -> StoredFile | None:
+def stored(store: Store, relative: str) -> StoredFile | None:
     try:
         size = store.size(relative)
     except OSError:
@@ -68,7 +68,7 @@ def _own(path: Path, content_hash: str) -> StoredFile | None:
             return None
     except (OSError, InvalidInputError):
         return None
-    return _stored(Store(path.parent, setting="source.path"), path.name)
+    return stored(Store(path.parent, setting="source.path"), path.name)
 
 
 @functools.lru_cache(maxsize=1024)

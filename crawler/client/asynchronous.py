@@ -31,6 +31,7 @@ from crawler.models.catalog import (
     Digest,
     Export,
     ExportFormat,
+    ExportJob,
     Frame,
     FrameList,
     MatchList,
@@ -335,6 +336,22 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
                 self._storage.frames, wanted, format, *options, clipper if clips else None
             )
             return await exporter.run(await self._database(), out)
+
+    async def start_export(self, /, **request: Any) -> ExportJob:
+        """Enqueue an export to a zip. It takes the options of `export`, and any filters or none."""
+        from crawler.catalog.export.request import ExportRequest
+        from crawler.jobs.export.submitting import submit
+
+        job, wake_ups = await submit(
+            await self._database(), self._storage, ExportRequest.parse(request)
+        )
+        await self.connections.wake(wake_ups)
+        return job
+
+    async def export_job(self, export_id: str) -> ExportJob:
+        from crawler.jobs.export.submitting import read
+
+        return await read(await self._database(), export_id)
 
     async def digest(
         self,

@@ -64,6 +64,8 @@ class Client(AbstractContextManager["Client"]):
     search = _blocking(AsyncClient.search)
     similar = _blocking(AsyncClient.similar)
     export = _blocking(AsyncClient.export)
+    start_export = _blocking(AsyncClient.start_export)
+    export_job = _blocking(AsyncClient.export_job)
     digest = _blocking(AsyncClient.digest)
     progress = _blocking(AsyncClient.progress)
     wait = _blocking(AsyncClient.wait)

@@ -59,6 +59,12 @@ _ROWS = (
         activities=("encoding",),
     ),
     Kind(
+        name="export",
+        queue="export",
+        function="crawler.jobs.export.job:export_job",
+        max_jobs="extract_max_jobs",
+    ),
+    Kind(
         name="full",
         queue="default",
         function="crawler.jobs.full:full_job",

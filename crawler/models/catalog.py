@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from crawler.models.keyframes import Shot
-from crawler.models.results import ShownUrl, StoredStill, VideoFacts
+from crawler.models.results import JobStatus, ShownUrl, StoredStill, VideoFacts
 
 ExportFormat = Literal["imagefolder", "webdataset", "parquet", "csv", "jsonl"]
 
@@ -121,6 +121,10 @@ class Export(BaseModel):
         default={}, description="Stills, by the first reason that applied"
     )
     missing: list[str] = Field(default=[], description="The first 100 stills whose files are gone")
+    videos_with_newer_stills: int = Field(
+        default=0, description="Made with other options than the collection asked for, and left out"
+    )
+    licenses: dict[str, int] = Field(default={}, description="Stills under each")
     clips: int = 0
     without_clips: list[str] = Field(
         default=[], description="The first 100 videos whose clips could not be cut, and why"
@@ -128,3 +132,15 @@ class Export(BaseModel):
     license_conflicts: int = Field(
         default=0, description="Stills written whose copies state another licence"
     )
+
+
+class ExportJob(BaseModel):
+    export_id: str = Field(description="Also its `job_id`")
+    status: JobStatus
+    done: int
+    total: int | None = Field(description="Stills to write; null until they are chosen")
+    error: str | None
+    result: Export | None
+    size_bytes: int | None = Field(description="Of its zip; null while there is none")
+    expires_at: datetime | None
+    created: bool = Field(default=False, exclude=True, description="False for a replay")

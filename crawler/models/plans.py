@@ -182,3 +182,12 @@ def plan_crawl(
         collection=request.collection,
         **still_plan(request, index_setting=index_setting),
     )
+
+
+class ExportPlan(BaseModel):
+    filters: dict[str, Any]
+    options: dict[str, Any]
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        return {}

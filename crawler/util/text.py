@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _ANSI_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Controls steer terminals, bidi overrides reorder them, and PostgreSQL refuses NUL and surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKUP = re.compile(r"[\\`*\[\]<>&#|~]|(?<![^\W_])_|_(?![^\W_])")
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*):[^/\s]*@")
 _SECRET_PARAMETER = re.compile(
     r"(?i)((?:^|[?&;\s])[a-z_-]{0,40}(?:password|secret|token|key|credential|signature|sig)=)('[^']*'|[^&\s'\"]+)"
@@ -26,6 +27,11 @@ def one_line(text: str, limit: int | None = None) -> str:
 def printable(text: str) -> str:
     """Return `text` with its spacing intact and every unprintable character replaced."""
     return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def as_markdown(text: str) -> str:
+    """Return `text` as one line that shows as it is."""
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
 def redact(text: str) -> str:

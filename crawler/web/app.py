@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager, contextmanager
 from functools import cache, partial
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from crawler.client.asynchronous import AsyncClient
 from crawler.web import failures, sessions
-from crawler.web.api import catalog, events, jobs, metrics, search, status, uploads
+from crawler.web.api import catalog, events, exports, jobs, metrics, search, status, uploads
 from crawler.web.api.polling import Poller
 from crawler.web.api.schema import describe
 from crawler.web.callers import CallerProtocol
@@ -23,7 +23,7 @@ from crawler.web.headers import Protections
 from crawler.web.pages import catalog as catalog_pages
 from crawler.web.pages import jobs as job_pages
 from crawler.web.pages.rendering import STATIC
-from crawler.web.routing import EncodedSegments
+from crawler.web.routing import EncodedSegments, refuse_unknown_filters
 
 _DRAIN_S = 2
 
@@ -38,8 +38,12 @@ def create_app(client: AsyncClient) -> FastAPI:
     )
     app.state.client = client
     app.state.poller = Poller(client)
-    for routes in (jobs, events, uploads, catalog, search, status):
-        app.include_router(routes.router, responses=failures.documented(401, 403, 503))
+    for routes in (jobs, events, uploads, catalog, search, exports, status):
+        app.include_router(
+            routes.router,
+            responses=failures.documented(401, 403, 503),
+            dependencies=[Depends(refuse_unknown_filters)],
+        )
     app.include_router(metrics.router, responses=failures.documented(401, 403))
     failures.explain_in(app)
     token = client.settings.api_token

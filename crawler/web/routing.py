@@ -11,7 +11,8 @@ from crawler.client.asynchronous import AsyncClient
 from crawler.db.catalog.still_query import StillQuery
 from crawler.db.connection import Database
 from crawler.db.paging import PAGE_SIZE
-from crawler.errors import TooLargeError
+from crawler.errors import InvalidInputError, TooLargeError
+from crawler.util.text import one_line
 
 
 def _client_of(request: Request) -> AsyncClient:
@@ -40,6 +41,19 @@ Cursor = Annotated[str | None, Query(description="From the `next` of the previou
 Wanted = Annotated[StillQuery, Query()]
 Segment = Annotated[str, BeforeValidator(_decoded)]
 """A path parameter, as it was before it was percent-encoded."""
+
+
+async def refuse_unknown_filters(request: Request) -> None:
+    """A misspelt one would give everything. Routes that take none ignore what they are sent."""
+    if not request.query_params:
+        return
+    operations = request.app.openapi()["paths"].get(request.scope["route"].path_format, {})
+    parameters = operations.get(request.method.lower(), {}).get("parameters", [])
+    known = [parameter["name"] for parameter in parameters if parameter["in"] == "query"]
+    if known and (unknown := [name for name in request.query_params if name not in known]):
+        raise InvalidInputError(
+            f"There is no parameter '{one_line(unknown[0], 80)}'; choose from {', '.join(known)}."
+        )
 
 
 def path_of(*segments: str) -> str:

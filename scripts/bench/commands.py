@@ -20,7 +20,7 @@ def main() -> None:
     with (
         rig.scratch() as folder,
         rig.serving(folder) as site,
-        rig.running("up", "--extract-workers", "2", workers=5) as (client, _),
+        rig.running("up", "--extract-workers", "2", workers=6) as (client, _),
     ):
         names = rig.write_tiny_videos(folder, options.jobs)
         for job in [client.submit({"urls": [f"{site}/{name}"]}) for name in names]:

@@ -36,7 +36,7 @@ def main() -> None:
     with (
         rig.scratch() as folder,
         rig.serving(folder) as site,
-        rig.running("up", "--extract-workers", "1", workers=4) as (client, _),
+        rig.running("up", "--extract-workers", "1", workers=5) as (client, _),
     ):
         (name,) = rig.write_tiny_videos(folder, 1)
         requests = {

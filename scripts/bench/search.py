@@ -239,7 +239,7 @@ def main() -> None:
     footage = Path(os.environ["FOOTAGE_DIR"]).resolve()
     with (
         rig.scratch(),
-        rig.running("up", "--port", "0", "--extract-workers", "1", workers=4) as (client, up),
+        rig.running("up", "--port", "0", "--extract-workers", "1", workers=5) as (client, up),
         open_services(client.settings) as services,
         psycopg.connect(services.database_url, autocommit=True) as db,
     ):

@@ -91,6 +91,7 @@ def test_status_names_a_backlog_that_has_no_worker(stack, clip_file, tmp_path):
         "crawl": 1,
         "extract": 1,
         "index": 0,
+        "export": 0,
         "default": 0,
     }
     assert "The extract queue has 1 job but no worker" in stack.cli("status").stdout

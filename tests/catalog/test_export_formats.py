@@ -166,3 +166,33 @@ def test_a_missing_extra_says_what_to_install(export, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     with pytest.raises(InvalidInputError, match=r"framecrawl\[parquet\]"):
         export("parquet")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", get_args(ExportFormat))
+def test_the_card_loads_an_export_whose_first_rows_are_bare(stack, load_dataset, kind, monkeypatch):
+    stock, out = Stock(stack), stack.folder / "out"
+    stock.video("bare", *[{}] * 6, draw=0.1)
+    stock.video("full", draw=0.2, creator="Ada", keywords=["tea"], published_at="2020-02-03Z")
+    stock.video("bare too", draw=0.9)
+    stack.client.export(out, collection="c", format=kind, splits="80/20")
+    monkeypatch.chdir(out)
+
+    line = next(x for x in (out / "README.md").read_text().splitlines() if x.startswith("stills"))
+    loaded = eval(line.partition(" = ")[2], {"load_dataset": load_dataset})
+
+    rows = [row.get("json", row) for side in loaded.values() for row in side]
+    assert sorted(row["creator"] or "" for row in rows) == [""] * 7 + ["Ada"]
+
+
+def test_a_collection_says_that_it_has_newer_stills_than_it_exports(stack):
+    stock = Stock(stack)
+    stock.video("a")
+    stock.extraction("a", {}, {}, recipe="newer")
+    stack.sql("UPDATE collection_videos SET keyframes = '{}'")
+    stack.sql("""UPDATE extractions SET options = '{"every_s": 1}' WHERE recipe = 'newer'""")
+
+    said = stack.cli("export", "--collection", "c", "--format", "csv", "--out", "out").stdout
+
+    assert "Exported 1 still" in said
+    assert "Newer stills of 1 video" in said

@@ -12,6 +12,7 @@ import pytest
 import crawler
 import workers
 from crawler import platforms
+from crawler.catalog.export.request import ExportRequest
 from crawler.db.catalog.still_query import StillFilters
 from tests.release.commands import COMMANDS, named_by, parse
 from tests.support.site import Reply
@@ -106,6 +107,7 @@ def test_the_clients_have_the_methods_and_keywords_shown(client):
         method = getattr(getattr(crawler, client), call.partition("(")[0])
         taken = set(inspect.signature(method).parameters)
         taken |= set(StillFilters.model_fields) if "filters" in taken else set()
+        taken |= set(ExportRequest.model_fields) if call.startswith("start_export") else set()
         assert set(re.findall(r"(\w+)=", call)) <= taken, call
 
 

@@ -1,6 +1,7 @@
 """The row that every format holds for each still."""
 
 import hashlib
+import json
 import re
 from collections.abc import Callable
 from functools import partial
@@ -93,3 +94,7 @@ def _extra(key: str, row: Row) -> str:
 def record_of(columns: Columns, still: Row, image: bytes, split: str | None) -> Record:
     row = still | {"image": image, "split": split}
     return {name: make(row) if make else row[name] for name, (_, _, make) in columns.items()}
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -14,6 +14,7 @@ from typing import get_args
 
 from crawler.catalog import browsing
 from crawler.catalog.export import columns, licensing
+from crawler.catalog.export.card import CARD_FILE, card
 from crawler.catalog.export.clips import SCRATCH, Clipper
 from crawler.catalog.export.columns import Columns, record_of
 from crawler.catalog.export.destination import SUMMARY_FILE, Destination
@@ -75,6 +76,8 @@ class Exporter:
     on_progress: Callable[[int, int], None] | None = None
     split_by: str | None = None
     clipper: Clipper | None = None
+    is_job: bool = False
+    """Then it may be of any stills, and `since_last` does not count it: nobody may fetch it."""
 
     def __post_init__(self) -> None:
         if self.kind not in (formats := get_args(ExportFormat)):
@@ -83,14 +86,19 @@ class Exporter:
             raise InvalidInputError("Give either the shares of a split or its column, not both.")
         self._shares = {} if self.splits is None else parse_split(self.splits)
         self._sides = list(self._shares)
-        self._scope = _scope_of(self.filters)
+        self._scope = _scope_of(self.filters, may_be_any=self.is_job)
+        self._columns: Columns = {}
+        self.video_refs: list[int] = []
         self._result = Export(format=self.kind)
 
-    async def run(self, db: Database, out: str | os.PathLike[str]) -> Export:
+    async def check(self, db: Database) -> None:
         await browsing.check(db, self.filters)
         if self._scope.kind == "collection":
             await collections.require(db, self._scope.name)
         await asyncio.to_thread(require_packages, self.kind)
+
+    async def run(self, db: Database, out: str | os.PathLike[str]) -> Export:
+        await self.check(db)
         destination = Destination(out)
         try:
             with destination.claimed():
@@ -140,11 +148,14 @@ class Exporter:
             others := await exports.stills_of_other_sets(sql, self._scope.name)
         ):
             self._result.left_out["other_set"] = others
+        if self._scope.kind == "collection":
+            self._result.videos_with_newer_stills = await exports.videos_with_newer_stills(sql)
         return counts.get(None, 0)
 
     async def _copy(self, sql: Session, folder: Path, total: int) -> None:
-        written = columns.columns_with(await exports.extra_names(sql), clips=bool(self.clipper))
-        copier = Copier(self.store, self.kind, folder, self._sides, written)
+        names = await exports.extra_names(sql)
+        self._columns = columns.columns_with(names, clips=bool(self.clipper))
+        copier = Copier(self.store, self.kind, folder, self._sides, self._columns)
         done, report = 0, self.on_progress or (lambda done, total: None)
         try:
             report(done, total)
@@ -180,12 +191,17 @@ class Exporter:
                 stills += await exports.replace_missing(sql, still, columns.sources())
 
     async def _credit(self, sql: Session, folder: Path) -> None:
+        licenses: Counter[str] = Counter()
         with (folder / licensing.ATTRIBUTION_FILE).open("w", encoding="utf-8") as file:
             file.write(licensing.ATTRIBUTION_HEADING)
             async for videos in exports.video_pages(sql):
                 file.writelines(map(licensing.credit, videos))
-                self._result.license_conflicts += sum(video["conflicts"] for video in videos)
-        self._result.videos = await exports.count_videos(sql)
+                for video in videos:
+                    self._result.license_conflicts += video["conflicts"]
+                    licenses[video["license"]] += video["frames"]
+        self.video_refs = await exports.video_refs(sql)
+        self._result.videos = len(self.video_refs)
+        self._result.licenses = dict(licenses.most_common())
 
     async def _publish(self, sql: Session, destination: Destination) -> None:
         # The dataset may be passed on, so it names no path of this machine.
@@ -193,17 +209,20 @@ class Exporter:
             exclude={"out", "missing", "without_clips"}, indent=2
         )
         (destination.staging / SUMMARY_FILE).write_text(summary + "\n", encoding="utf-8")
+        text = card(self._scope.name or "Stills", self._result, self._columns)
+        (destination.staging / CARD_FILE).write_text(text, encoding="utf-8")
         await asyncio.to_thread(destination.flush, self._result.keyframe_count)
         # The commit comes last: dying just before it repeats stills next time, and loses none.
         async with sql.transaction():
-            await exports.record(sql, self._scope)
+            if not self.is_job:
+                await exports.record(sql, self._scope)
             destination.publish()
         self._result.out = str(destination.out)
 
 
-def _scope_of(filters: StillFilters) -> Scope:
-    if filters.collection is not None and filters.job_id is None:
+def _scope_of(filters: StillFilters, *, may_be_any: bool) -> Scope:
+    if not may_be_any and (filters.collection is None) == (filters.job_id is None):
+        raise InvalidInputError("Say what to export: either a collection or a job.")
+    if filters.collection is not None:
         return Scope("collection", filters.collection)
-    if filters.job_id is not None and filters.collection is None:
-        return Scope("job", filters.job_id)
-    raise InvalidInputError("Say what to export: either a collection or a job.")
+    return Scope("all", "") if filters.job_id is None else Scope("job", filters.job_id)

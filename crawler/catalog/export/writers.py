@@ -1,17 +1,15 @@
 """What each format puts in the folder. Every method blocks, and none holds much."""
 
 import csv
-import io
-import json
 import re
 import shutil
-import tarfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
-from crawler.catalog.export.columns import Columns, Record
+from crawler.catalog.export.columns import Columns, Record, as_json
+from crawler.catalog.export.tars import Tars
 from crawler.errors import missing_extra
 from crawler.models.catalog import ExportFormat
 
@@ -44,7 +42,8 @@ def open_writer(kind: ExportFormat, folder: Path, columns: Columns) -> Writer:
     if kind == "jsonl":
         return _WithFiles(folder, _JsonLines(folder / "frames.jsonl"))
     if kind == "webdataset":
-        return _PerSplit(lambda split: _Sharded(folder, split, ".tar", _Tar))
+        tars = Tars()
+        return _PerSplit(lambda split: _Sharded(folder, split, ".tar", tars.open), tars.finish)
 
     from crawler.catalog.export.parquet import ParquetWriter  # pyarrow is optional
 
@@ -85,8 +84,10 @@ class _WithFiles:
 class _PerSplit:
     """Opens a side with its first still, since readers fail on an empty one."""
 
-    def __init__(self, open_side: Callable[[str | None], Writer]) -> None:
-        self._open_side = open_side
+    def __init__(
+        self, open_side: Callable[[str | None], Writer], at_last: Callable[[], None] = lambda: None
+    ) -> None:
+        self._open_side, self._at_last = open_side, at_last
         self._sides: dict[str | None, Writer] = {}
 
     def add(self, record: Record, image: bytes, clip: Path | None) -> None:
@@ -97,6 +98,7 @@ class _PerSplit:
     def close(self) -> None:
         for side in self._sides.values():
             side.close()
+        self._at_last()
 
 
 class _Sharded:
@@ -124,33 +126,12 @@ class _Sharded:
         return self._open_shard(self._folder / f"{self._stem}-{number:05}{self._suffix}")
 
 
-class _Tar:
-    def __init__(self, path: Path) -> None:
-        self._archive = tarfile.TarFile(path, "w")
-
-    def add(self, record: Record, image: bytes, clip: Path | None) -> None:
-        record = record | ({"clip": f"{record['frame_id']}.mp4"} if clip else {})
-        members = {record["file_name"]: image, f"{record['frame_id']}.json": _json(record).encode()}
-        for name, content in members.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            self._archive.addfile(member, io.BytesIO(content))
-        if clip:
-            member = tarfile.TarInfo(record["clip"])
-            member.size = clip.stat().st_size
-            with clip.open("rb") as file:
-                self._archive.addfile(member, file)
-
-    def close(self) -> None:
-        self._archive.close()
-
-
 class _JsonLines:
     def __init__(self, path: Path) -> None:
         self._file = path.open("w", encoding="utf-8")
 
     def add(self, record: Record, image: bytes, clip: Path | None) -> None:
-        self._file.write(_json(record) + "\n")
+        self._file.write(as_json(record) + "\n")
 
     def close(self) -> None:
         self._file.close()
@@ -171,9 +152,5 @@ class _Csv:
 
 def csv_cell(value: Any) -> Any:
     if isinstance(value, list):
-        return _json(value)
+        return as_json(value)
     return f"'{value}" if isinstance(value, str) and _NEEDS_APOSTROPHE.match(value) else value
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)

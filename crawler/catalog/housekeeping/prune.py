@@ -59,7 +59,9 @@ async def prune(
         if videos:
             await _prune_videos(connect, storage, age, report, unextracted=unextracted)
         if jobs:
-            report.jobs = await _prune_jobs(await connect(), age, dry_run=dry_run)
+            report.jobs = await _prune_jobs(db := await connect(), age, dry_run=dry_run)
+            if report.jobs and not dry_run:
+                await delete_condemned(db, storage)  # the zips of exports
     return report
 
 

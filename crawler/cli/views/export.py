@@ -92,6 +92,13 @@ def outcome(export: Export, job: Job | None = None) -> Lines:
             "see the column license_conflict, and ATTRIBUTION.txt.",
             "yellow",
         )
+    if export.videos_with_newer_stills:
+        yield Text(
+            f"Newer stills of {plural(export.videos_with_newer_stills, 'video')} have other "
+            "options, and are not in this collection. For those, repeat that extraction with "
+            "--collection, which reuses them.",
+            "yellow",
+        )
     if job and "other_set" in export.left_out:
         refile = f"{hint('extract --job', job.job_id)} --collection NAME"
         yield Text(f"For another set, add its options to `{refile}`, and export NAME.", "dim")

@@ -15,6 +15,9 @@ from crawler.db.connection import Row, Sql
 _PAGE = 500
 
 _EXTRACTIONS_OF = {
+    "all": """
+        SELECT DISTINCT ON (video_ref) id FROM extractions
+         WHERE keyframe_count > 0 ORDER BY video_ref, id DESC""",
     "collection": "SELECT extraction_id FROM collection_extractions WHERE collection = %(name)s",
     "job": """
         SELECT DISTINCT ON (e.video_ref) e.id
@@ -35,7 +38,7 @@ _EXTRACTIONS_OF = {
 
 @dataclass(frozen=True)
 class Scope:
-    kind: Literal["collection", "job"]
+    kind: Literal["all", "collection", "job"]
     name: str
 
     def __str__(self) -> str:
@@ -115,7 +118,7 @@ async def choose_stills(
         f"WHEN ({where.still or where.extraction or where.video}) IS NOT TRUE "
         f"THEN '{where.left_out or name}'"
         for name, where in filters.conditions().items()
-        if name not in ("collection", "job_id")  # the scope, which `gather_videos` has applied
+        if name.removesuffix("_id") != scope.kind  # which `gather_videos` has applied
     )
     await sql.run(
         """
@@ -194,10 +197,20 @@ async def videos_of(sql: Sql, extraction_ids: list[int]) -> list[Row]:
     return await sql.all(statement, ids=extraction_ids)
 
 
-async def count_videos(sql: Sql) -> int:
-    statement = """
-        SELECT count(DISTINCT video_ref) FROM export_videos WHERE extraction_id IN (
+async def video_refs(sql: Sql) -> list[int]:
+    """Of the videos that gave a still."""
+    return await sql.column(
+        """
+        SELECT DISTINCT video_ref FROM export_videos WHERE extraction_id IN (
                SELECT extraction_id FROM export_frames WHERE left_out IS NULL)
+        """
+    )
+
+
+async def videos_with_newer_stills(sql: Sql) -> int:
+    statement = """
+        SELECT count(DISTINCT video_ref) FROM export_videos x JOIN extractions e USING (video_ref)
+         WHERE e.id > x.extraction_id AND e.options -> 'ranges' IS NOT DISTINCT FROM x.ranges
     """
     return int(await sql.value(statement))
 

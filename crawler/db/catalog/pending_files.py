@@ -4,7 +4,8 @@ from crawler.db.connection import Row, Transaction
 
 _HAS_ROW = """
     CASE store WHEN 'videos' THEN EXISTS (SELECT FROM videos WHERE path = gone.path)
-    ELSE EXISTS (SELECT FROM extractions WHERE key = left(md5(gone.path), 16)) END
+    ELSE EXISTS (SELECT FROM extractions WHERE key = left(md5(gone.path), 16))
+      OR EXISTS (SELECT FROM export_jobs WHERE path = gone.path) END
 """
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from crawler.db.connection import Row, Sql, Transaction
 from crawler.errors import NotFoundError
-from crawler.models.plans import CrawlPlan, VideoPlan
+from crawler.models.plans import CrawlPlan, ExportPlan, VideoPlan
 from crawler.models.requests import JobRequest, stored_request
 from crawler.util.text import printable
 
@@ -83,7 +83,7 @@ async def insert_root(
     *,
     label: str,
     request: JobRequest | None,
-    plan: CrawlPlan | VideoPlan,
+    plan: CrawlPlan | ExportPlan | VideoPlan,
     video_ref: int | None = None,
 ) -> WakeUp | None:
     """Add a job with no parent, and its webhook; None when its id is taken.

@@ -7,6 +7,7 @@ from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from pydantic.json_schema import models_json_schema
 
+from crawler.catalog.export.request import ExportRequest
 from crawler.models.requests import JobRequest
 from crawler.models.status import Progress
 from crawler.web.failures import Problem
@@ -18,7 +19,12 @@ _EXAMPLE = {"platforms": ["youtube"], "queries": ["espresso machine"], "num_vide
 def describe(app: FastAPI, *, needs_token: bool) -> dict[str, Any]:
     document = get_openapi(title=app.title, version=version("framecrawl"), routes=app.routes)
     _, extra = models_json_schema(
-        [(JobRequest, "validation"), (Problem, "serialization"), (Progress, "serialization")],
+        [
+            (JobRequest, "validation"),
+            (ExportRequest, "validation"),
+            (Problem, "serialization"),
+            (Progress, "serialization"),
+        ],
         ref_template="#/components/schemas/{model}",
     )
     schemas = document["components"]["schemas"]

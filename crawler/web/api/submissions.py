@@ -33,7 +33,7 @@ async def read_request(request: Request, settings: Settings) -> dict[str, Any]:
 
 
 def _checked(body: bytes, settings: Settings) -> dict[str, Any]:
-    fields: dict[str, Any] = _parse_json(body)
+    fields: dict[str, Any] = parse_json(body)
     if (source := parse_request(fields).source) and source.path:
         require_allowed(source.path, settings)
     return fields
@@ -70,7 +70,7 @@ def _collect(record: logging.LogRecord) -> bool:
     return True
 
 
-def _parse_json(body: bytes) -> Any:
+def parse_json(body: bytes) -> Any:
     """Only once a count has shown that the result will be small."""
     try:
         text = body.decode(json.detect_encoding(body), "surrogatepass")

@@ -1,0 +1,1 @@
+"""Exports that a worker writes, for whoever cannot reach a folder of its machine."""
