@@ -46,7 +46,7 @@ _TITLE_SCORES = {
 }
 _SPEECH_SCORES = {True: 0.11, False: LEAST_CONFIDENT_COSINE}  # by whether it is the very phrase
 # Verifying goes on for as long as each round locates something.
-_ROUNDS = (16, 8, 8, 8, 8)
+_ROUNDS = (16, 8, 8)
 _VERIFIED_PER_VIDEO = 8
 
 
