@@ -16,6 +16,9 @@ _PAGE = 500
 _IS_GATHERED = "EXISTS (SELECT FROM export_videos WHERE extraction_id = e.id)"
 
 _EXTRACTIONS_OF = {
+    "all": """
+        SELECT DISTINCT ON (video_ref) id FROM extractions
+         WHERE keyframe_count > 0 ORDER BY video_ref, id DESC""",
     "collection": "SELECT extraction_id FROM collection_extractions WHERE collection = %(name)s",
     "job": """
         SELECT DISTINCT ON (e.video_ref) e.id
@@ -36,7 +39,7 @@ _EXTRACTIONS_OF = {
 
 @dataclass(frozen=True)
 class Scope:
-    kind: Literal["collection", "job"]
+    kind: Literal["all", "collection", "job"]
     name: str
 
     def __str__(self) -> str:
@@ -178,10 +181,20 @@ async def videos_of(sql: Sql, extraction_ids: list[int]) -> list[Row]:
     return await sql.all(statement, ids=extraction_ids)
 
 
-async def count_videos(sql: Sql) -> int:
-    statement = """
-        SELECT count(DISTINCT video_ref) FROM export_videos WHERE extraction_id IN (
+async def video_refs(sql: Sql) -> list[int]:
+    """Of the videos that gave a still."""
+    return await sql.column(
+        """
+        SELECT DISTINCT video_ref FROM export_videos WHERE extraction_id IN (
                SELECT extraction_id FROM export_frames WHERE left_out IS NULL)
+        """
+    )
+
+
+async def videos_with_newer_stills(sql: Sql) -> int:
+    statement = """
+        SELECT count(DISTINCT video_ref) FROM export_videos x JOIN extractions e USING (video_ref)
+         WHERE e.id > x.extraction_id AND e.options -> 'ranges' IS NOT DISTINCT FROM x.ranges
     """
     return int(await sql.value(statement))
 
