@@ -1,11 +1,13 @@
+import json
 import re
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
 from scripts.bench import history
 from tests.support.clips import flat, scene, shot, write_clip
-from tests.support.pages import take
+from tests.support.pages import expect_status, take
 from tests.support.stock import Stock
 
 pytestmark = pytest.mark.slow
@@ -115,6 +117,31 @@ def test_refine_thins_the_gallery_as_the_api_does(page, stack, stock):
         page.get_by_role("button", name="Filter").click()
         expect(page.locator("#totals")).to_have_text(f"{count} stills from 1 video")
         assert shown(page) == ids_of(stack, **filters)
+
+
+def test_an_export_has_the_gallerys_filters_and_its_page_offers_the_zip(page, stack, stock):
+    stock.video("a", {}, {"sharpness": 1}, {})
+    earlier = ids_of(stack, min_sharpness=5)
+    stock.extraction("a", {}, recipe="later")
+    page.goto(f"/frames?min_sharpness=5&set_id={earlier[0].partition('-')[0]}")
+    page.get_by_role("button", name="Export").click()
+    expect(page.get_by_role("dialog")).to_contain_text("2 stills from 1 video")
+    page.get_by_label("Format").select_option("jsonl")
+    page.get_by_role("button", name="Start export").click()
+    expect_status(page, "Pending")
+    expect(page.get_by_role("link", name="Download")).to_have_count(0)
+
+    stack.worker("export")
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="Download").click()
+
+    with zipfile.ZipFile(saving.value.path()) as archive:
+        rows = map(json.loads, archive.read("frames.jsonl").splitlines())
+    assert [row["frame_id"] for row in rows] == earlier
+    expect(page.locator("#figures .figure").first).to_have_text("2 of 2")
+    expect(page.locator("#contents")).to_contain_text("too soft: 1")
+    page.goto("/?type=export")
+    expect(page.locator("#jobs .badge")).to_have_text("Export")
 
 
 def test_copies_are_marked_and_follow_a_verdict(page, stack, stock):

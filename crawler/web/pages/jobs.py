@@ -8,12 +8,13 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
 from crawler.catalog.browsing import match_of
-from crawler.db.catalog import collections
+from crawler.db.catalog import collections, export_jobs
 from crawler.db.queue import jobs as job_rows
 from crawler.db.search import matches
 from crawler.db.views import board
 from crawler.jobs.kinds import KindName
 from crawler.jobs.overviews import job_cards, job_sheet
+from crawler.models.catalog import ExportJob
 from crawler.models.plans import DEFAULT_CAP, DEFAULT_PLATFORM
 from crawler.models.results import UNFINISHED, JobStatus
 from crawler.platforms.registry import Registry
@@ -60,12 +61,15 @@ async def job(
     sheet = await job_sheet(db, job_id, cursor=cursor)
     stills = await client.frames(job_id=job_id, limit=_STILLS_SHOWN)
     found = await matches.of_job(db, await job_rows.get(db, job_id), after=0, limit=_MATCHES_SHOWN)
+    export = await export_jobs.find(db, job_id)
     is_unfinished = sheet.job.tree_status in UNFINISHED
     return render(
         request,
         "job.html",
         sheet=sheet,
         job=sheet.job,
+        export=export and ExportJob(**export),
+        export_filters=export and export["plan"]["filters"],
         cursor=cursor,
         stills=stills.frames,
         matches=[match_of(row, client.connections.storage) for row in found],
