@@ -13,6 +13,8 @@ WHOLE: Range = (0.0, END_S)
 _CLOCK = re.compile(
     r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]?\d(?!\d)))?(\d+(?:[.,]\d*)?|[.,]\d+)"
 )
+_THOUSANDS = re.compile(r"(\d\d?)([,. '\xa0\u202f])(\d{3})(?!\2)[.,](\d+)")
+_EXPONENT = re.compile(r"\d(\.\d+)?[eE][+-]\d\d?")  # as numpy and spreadsheets write it
 _UNIT = re.compile(r"(?i)\s*(s|secs?|seconds?)$")
 _PAST_MIDNIGHT = re.compile(r"(?i)^12(:.*:.*?)\s*AM$")  # a spreadsheet's way to show 0:01:05
 _BETWEEN = re.compile(r"(?<=[\ds\s])(?:-->|[-\u2013\u2014]|to\b|\.\.)")
@@ -21,6 +23,10 @@ _BETWEEN = re.compile(r"(?<=[\ds\s])(?:-->|[-\u2013\u2014]|to\b|\.\.)")
 def read_time(value: object, unit_s: float = 1) -> float:
     """Seconds, `M:SS` or `H:MM:SS.mmm`; raises `ValueError`. A plain number counts `unit_s`."""
     text = f"{value:f}" if isinstance(value, float) else str(value).strip()
+    if grouped := _THOUSANDS.fullmatch(text):
+        text = f"{grouped[1]}{grouped[3]}.{grouped[4]}"
+    elif _EXPONENT.fullmatch(text):
+        text = f"{float(text):f}"
     if not (found := _CLOCK.fullmatch(_PAST_MIDNIGHT.sub(r"0\1", _UNIT.sub("", text[:40])))):
         raise ValueError(
             f"'{one_line(text, 40)}' is not a time; write seconds, M:SS or H:MM:SS.mmm"

@@ -126,16 +126,21 @@ def test_ranges_beyond_the_end_are_named(video, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["65.5", "65,5", "1:05.5", "01:05,500", "0:01:05.500", " 65.5 s", "12:01:05.5 AM"]
+    "text",
+    ["65.5", "65,5", "1:05.5", "01:05,500", "0:01:05.500", " 65.5 s", "6.55E+01", "12:01:05.5 AM"],
 )
 def test_a_time_reads_the_same_in_every_spelling(text):
     assert read_time(text) == 65.5
 
 
-@pytest.mark.parametrize("text", ["", "-1", "1:75", "1:75:00", "1,234.5", "nan", "1e3", "13:00:00"])
+@pytest.mark.parametrize("text", ["", "-1", "1:75", "1:75:00", "1,234,5", "nan", "1e3", "13:00:00"])
 def test_what_is_no_time_is_refused(text):
     with pytest.raises(ValueError, match="write seconds"):
         read_time(text)
+
+
+def test_a_mark_for_thousands_is_read_where_decimals_show_which_it_is():
+    assert {*map(read_time, ["1,236.25", "1.236,25", "1 236,25"])} == {1236.25}
 
 
 @given(st.integers(0, 40_000_000), st.integers(1, 1_000_000), st.sampled_from(["-", " \u2013 "]))

@@ -163,6 +163,7 @@ def test_a_spreadsheets_time_cells_are_read_as_they_are_shown(read):
         (f"{IDS[0]},soon,10", "line 3: 'soon' is not a time"),
         (f"{IDS[0]},-5,10", "line 3: '-5' is not a time"),
         ("#NAME?,1,2", "line 3: a spreadsheet has taken this id for a formula"),
+        (f'{IDS[0]},"1,236","1,246"', "line 3: the comma in '1,236' may mark thousands"),
         ("short,1,2", "line 3: 'short' is not a YouTube id"),
     ],
 )

@@ -25,6 +25,7 @@ _TIMES = {
         "ranges": "range|span|timestamp|clip|segment|time",
     }.items()
 }
+_THOUSAND = re.compile(r"[1-9]\d?,\d{3}")
 _ALSO_OTHER_THINGS = ("from", "to", "in", "out", "ins")
 _HOLDS_RANGES = re.compile(
     r"\[\s*[\[({]|\[\s*[\"']?\d[\d:.]*[\"']?\s*,|[\d:.,]+ *(-+>?|\u2013|to) *[\d:.,]+$"
@@ -66,6 +67,9 @@ class Times:
             and (length := self.clip_s if length is None else length) is not None
         ):
             end = min(start + length, END_S)
+        texts = [row.text(column) for column, _ in self.columns.values()]
+        if start and end and 0 < end - start < 0.1 and all(map(_THOUSAND.fullmatch, texts)):
+            raise ValueError(f"the comma in {quoted(texts[0])} may mark thousands; leave it out")
         return [(WHOLE if start is None and end is None else read_range((start, end)), extra)]
 
     def _read(self, row: Row, name: str) -> float | None:
