@@ -139,7 +139,7 @@ def test_an_export_has_the_gallerys_filters_and_its_page_offers_the_zip(page, st
         rows = map(json.loads, archive.read("frames.jsonl").splitlines())
     assert [row["frame_id"] for row in rows] == earlier
     expect(page.locator("#figures .figure").first).to_have_text("2 of 2")
-    expect(page.locator("#contents")).to_contain_text("too soft: 1")
+    expect(page.locator("#contents")).to_contain_text("too soft 1")
     page.goto("/?type=export")
     expect(page.locator("#jobs .badge")).to_have_text("Export")
 
@@ -229,6 +229,9 @@ def test_any_job_can_be_chosen_however_old(page, stack):
     expect(jobs).not_to_contain_text(history.SMALL)
 
     jobs.select_option(label="Find an older job…")
+    newest = page.locator(".found button").first.inner_text()
+    page.get_by_role("button", name="Older").click()
+    expect(page.locator(".found")).not_to_contain_text(newest, use_inner_text=True)
     page.get_by_label("Part of its title or id").fill("TOPIC 2")
     page.get_by_role("button", name=history.SMALL).click()
 
@@ -273,8 +276,11 @@ def expect_stand_in(page, frame_id):
     expect(link).to_have_attribute("href", f"/frames/{frame_id}")
 
 
-def test_a_video_of_which_only_the_sound_plays_shows_the_asked_still(page, stack, stock, tmp_path):
-    file = write_clip(tmp_path / "a.mp4", shot(1) + shot(2), codec="mpeg4", audio_s=2)
+@pytest.mark.parametrize("codec", ["mpeg4", "libx265"])
+def test_a_video_of_which_only_the_sound_plays_shows_the_asked_still(
+    page, stack, stock, tmp_path, codec
+):
+    file = write_clip(tmp_path / "a.mp4", shot(1) + shot(2), codec=codec, audio_s=2)
     hold(stack, stock, file)
     asked = ids_of(stack)[1]
     page.goto(f"/frames/{asked}")

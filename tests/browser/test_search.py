@@ -64,6 +64,7 @@ def test_a_search_is_curated_into_a_zip_that_datasets_loads(page, stack, tmp_pat
     page.goto("/frames")
     page.get_by_role("searchbox", name="Search", exact=True).fill(WORDS)
     page.keyboard.press("Enter")
+    page.wait_for_url("**/search?*")
     expect(page.locator(".result.sure")).to_have_count(3)
 
     unwanted, *kept = (r.get_attribute("data-still") for r in page.locator(".result").all())

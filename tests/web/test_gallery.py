@@ -84,7 +84,11 @@ async def test_a_wrong_address_is_explained(client):
     async with browse(client) as http:
         for asked in ("sort=best", "cursor=x", "video_id=a", "sets=some", "max_per_video=0"):
             assert (await http.get(f"/frames?{asked}")).status_code == 422, asked
-        for path in ("/job-choices?text=%00", "/videos/web/a?set_id=%00&still=%00"):
+        for path in (
+            "/frames?tags=&sets=&rejected=&about=",
+            "/job-choices?text=%00",
+            "/videos/web/a?set_id=%00&still=%00",
+        ):
             assert (await http.get(path)).status_code == 200, path
         assert (await http.get("/frames?job_id=%00")).status_code == 404
         assert (await http.post("/frame-marks", json=["x"])).status_code == 422

@@ -230,4 +230,6 @@ def _scope_of(filters: StillFilters, *, may_be_any: bool) -> Scope:
         raise InvalidInputError("Say what to export: either a collection or a job.")
     if filters.collection is not None:
         return Scope("collection", filters.collection)
+    if filters.job_id is None and filters.set_id is not None:
+        return Scope("set", filters.set_id)
     return Scope("all", "") if filters.job_id is None else Scope("job", filters.job_id)

@@ -19,6 +19,7 @@ _EXTRACTIONS_OF = {
     "all": """
         SELECT DISTINCT ON (video_ref) id FROM extractions
          WHERE keyframe_count > 0 ORDER BY video_ref, id DESC""",
+    "set": "SELECT id FROM extractions WHERE key = %(name)s",
     "collection": "SELECT extraction_id FROM collection_extractions WHERE collection = %(name)s",
     "job": """
         SELECT DISTINCT ON (e.video_ref) e.id
@@ -39,7 +40,7 @@ _EXTRACTIONS_OF = {
 
 @dataclass(frozen=True)
 class Scope:
-    kind: Literal["all", "collection", "job"]
+    kind: Literal["all", "set", "collection", "job"]
     name: str
 
     def __str__(self) -> str:

@@ -77,7 +77,9 @@ class StillFilters(BaseModel):
                  WHERE collection = %(collection)s AND video_ref = v.id)""",
         ),
     ] = None
-    sets: Annotated[Literal["all", "latest"], Where(extraction=_IS_LATEST, left_out="other_set")] = "all"
+    sets: Annotated[
+        Literal["all", "latest"], Where(extraction=_IS_LATEST, left_out="other_set")
+    ] = "all"
     set_id: Annotated[
         _Line | None,
         Field(description="One set of stills: what their frame_ids start with"),

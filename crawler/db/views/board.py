@@ -117,20 +117,23 @@ async def recent_queries(sql: Sql, limit: int) -> list[str]:
     return list(dict.fromkeys(row["target"] for row in rows))
 
 
-async def job_labels(sql: Sql, *, text: str, also: str | None = None, limit: int) -> list[Row]:
+async def job_labels(
+    sql: Sql, *, text: str, also: str | None = None, before: int | None = None, limit: int
+) -> list[Row]:
     """The newest roots with this text in their label or id, and any job of exactly such an id."""
     return await sql.all(
         """
-        SELECT job_id, label, created_at FROM crawl_jobs
+        SELECT job_id, label, created_at, serial FROM crawl_jobs
          WHERE job_id IN (%(also)s, %(text)s) OR serial = ANY(array(
                SELECT serial FROM crawl_jobs
-                WHERE parent_job_id IS NULL AND job_type <> 'export'
+                WHERE parent_job_id IS NULL AND job_type <> 'export' AND serial < %(before)s
                   AND strpos(lower(label || ' ' || job_id), lower(%(text)s)) > 0
                 ORDER BY serial DESC LIMIT %(limit)s))
          ORDER BY job_id = %(text)s DESC, serial DESC
         """,
         text=text,
         also=also,
+        before=before or 2**62,
         limit=limit,
     )
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Request
 from fastapi.responses import HTMLResponse
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from crawler.catalog import browsing
 from crawler.catalog.assessing.sets import settled
@@ -33,6 +33,11 @@ router = APIRouter()
 
 class GalleryQuery(StillQuery):
     sort: gallery.Sort = "newest"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_empty_controls(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in fields.items() if value not in ("", [""])}
 
 
 Shown = Annotated[GalleryQuery, Query()]

@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse
 
 from crawler.catalog.browsing import match_of
 from crawler.db.catalog import collections, export_jobs
+from crawler.db.paging import parse_cursor
 from crawler.db.queue import jobs as job_rows
 from crawler.db.search import matches
 from crawler.db.views import board
@@ -79,9 +80,14 @@ async def job(
 
 
 @router.get("/job-choices")
-async def job_choices(request: Request, db: Db, text: str = "") -> HTMLResponse:
+async def job_choices(
+    request: Request, db: Db, text: str = "", cursor: str | None = None
+) -> HTMLResponse:
     """For the dialog that finds a job to filter by."""
-    found = await board.job_labels(db, text=printable(text.strip()), limit=JOBS_OFFERED)
+    before = parse_cursor(cursor).get("jobs")
+    found = await board.job_labels(
+        db, text=printable(text.strip()), before=before, limit=JOBS_OFFERED
+    )
     return render(request, "job_choices.html", jobs=found, has_more=len(found) >= JOBS_OFFERED)
 
 

@@ -31,7 +31,9 @@ function showState() {
   controls.reject.disabled = controls.add.disabled = !stills.length;
   controls.undo.disabled = !undoable.length;
   bar.classList.toggle("needed", selected().length + undoable.length > 0);
-  if (controls.count) controls.count.value = `${selected().length.toLocaleString("en")} selected`;
+  if (!controls.count) return;
+  const count = selected().length;
+  controls.count.value = !count && lastFocused ? "1 in focus" : `${count.toLocaleString("en")} selected`;
 }
 
 async function inBatches(stills, send) {
@@ -104,6 +106,10 @@ function tag() {
     change: (isOn) => ({ [isOn ? "add_tags" : "remove_tags"]: [name] }),
     verb: (isOn) => (isOn ? `Put “${name}” on` : `Took “${name}” off`),
   });
+  leaveTheBar();
+}
+
+function leaveTheBar() {
   controls.tag.blur();
   lastFocused?.querySelector("a").focus({ preventScroll: true });
 }
@@ -134,6 +140,7 @@ if (bar) {
   controls.undo.addEventListener("click", undo);
   controls.all?.addEventListener("click", () => select(everyStill(), true));
   controls.none?.addEventListener("click", () => select(selected(), false));
+  controls.tag.addEventListener("keydown", ({ key }) => key === "Escape" && leaveTheBar());
   bar.addEventListener("input", showState);
   bar.addEventListener("submit", (event) => {
     event.preventDefault();

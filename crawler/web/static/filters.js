@@ -5,11 +5,13 @@ import { getPage } from "./requests.js";
 const form = document.querySelector("[data-filters]");
 const dialog = document.getElementById("find-job");
 
-async function listJobs(box) {
+async function listJobs(box, paging) {
   const text = box.value;
   try {
-    const page = await getPage(`/job-choices?${new URLSearchParams({ text })}`);
-    if (box.value === text) dialog.querySelector(".found").replaceWith(page.querySelector(".found"));
+    const page = await getPage(`/job-choices?${new URLSearchParams({ text, ...paging })}`);
+    if (box.value !== text) return;
+    dialog.querySelector(".found").replaceWith(page.querySelector(".found"));
+    box.scrollIntoView({ block: "nearest" });
   } catch (error) {
     dialog.querySelector(".found").textContent = error.message;
   }
@@ -24,6 +26,7 @@ function offerOlderJobs(select, box) {
     listJobs(box);
   });
   box.addEventListener("input", () => listJobs(box));
+  dialog.addEventListener("click", ({ target }) => target.dataset.cursor && listJobs(box, { ...target.dataset }));
   dialog.addEventListener("submit", ({ submitter }) => {
     if (!submitter) return;
     select.add(new Option(submitter.value, submitter.value, false, true));
