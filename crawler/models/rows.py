@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from crawler.util.credentials import without_credentials_in
 from crawler.util.text import one_line
 from crawler.util.times import END_S, Range, read_range
 
@@ -35,7 +36,8 @@ def _as_columns(given: Any) -> Any:
         raise ValueError("should give each column a name of its own")
     if any(len(text) > LONGEST_VALUE for text in columns.values()):
         raise ValueError(f"should have values of at most {LONGEST_VALUE:,} characters")
-    return {name: text for name, text in columns.items() if text}
+    # They end up in exports, where a signed address does not belong.
+    return {name: without_credentials_in(text) for name, text in columns.items() if text}
 
 
 Extra = Annotated[dict[str, str], BeforeValidator(_as_columns)]

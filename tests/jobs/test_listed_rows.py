@@ -167,3 +167,14 @@ def test_a_long_list_goes_on_where_it_stopped(stack, site, clips, monkeypatch):
     assert [job.created for job in jobs] == [False, False, True]
     assert [stack.wait(job.job_id).tree_status for job in jobs] == ["completed"] * 3
     assert len(stack.client.frames(collection="c").frames) == len(site.hits()) == 3
+
+
+def test_a_watch_and_a_query_carry_their_columns(working, internet, clips):
+    serve_youtube(internet, clips[0], [{"id": IDS[0], "title": "T"}])
+    (working.folder / "list.csv").write_text("query,label\ncats,pet\n")
+
+    working.cli(
+        "watch", "add", "w", "--from-file", "list.csv", "--every", "1d", "--range", "1-2", "--wait"
+    )
+
+    assert labels(working.client.frames(collection="w").frames) == [(1, "pet")]

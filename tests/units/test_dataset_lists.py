@@ -246,3 +246,8 @@ def test_text_is_the_same_in_chunks_of_any_size(text, encoding, size):
 def test_a_bad_row_of_a_request_is_named(row, message):
     with pytest.raises(InvalidInputError, match=message):
         parse_request({"urls": [row]})
+
+
+def test_a_signed_address_in_a_column_loses_its_signature():
+    row = {"url": A, "extra": {"poster": f"{B}?X-Amz-Signature=SECRET&size=2"}}
+    assert parse_request({"urls": [row]}).urls[0].extra == {"poster": f"{B}?size=2"}
