@@ -17,6 +17,7 @@ import pytest
 from crawler import InvalidInputError
 from crawler.catalog.export import balance
 from crawler.media.keyframes.output.assess import Assessor
+from crawler.media.keyframes.output.describe import describe
 from tests.support.clips import scene
 from tests.support.stock import Stock
 
@@ -122,11 +123,14 @@ def test_about_says_how_to_index(stack):
 def test_a_title_on_a_pattern_is_a_card_and_a_thing_in_the_dark_is_not():
     pattern = scene(1, SIZE) // 12 + 200
     title = written(pattern, "A short film", ink=(40, 40, 40))
-    dim = scene(2, SIZE) // 5
+    soft_title = cv2.GaussianBlur(written(plain(0), "Coming soon"), (0, 0), 1.5)
+    lamp, dim = ball((250, 120, 60), 0), scene(2, SIZE) // 5
 
-    flaws = assessed(title, ball((250, 120, 60), 0), dim, plain(255), scene(3, SIZE)).flaws()
+    flaws = assessed(title, soft_title, lamp, dim, plain(255), scene(3, SIZE)).flaws()
 
-    assert flaws == ["title_card", None, None, "blank", None]
+    assert flaws == ["title_card", "title_card", None, None, "blank", None]
+    scores = [describe(cv2.cvtColor(p, cv2.COLOR_BGR2GRAY))["text_card"] for p in (title, lamp)]
+    assert scores[0] >= 0.8 > scores[1]
 
 
 def test_slides_and_things_on_one_backdrop_stay_apart():

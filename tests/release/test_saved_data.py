@@ -78,6 +78,9 @@ def test_saved_data_can_be_exported_and_remembers_its_last_export(restored, tmp_
         assert (table.parent / row["file_name"]).read_bytes() == still.read_bytes()
         assert row["license"] == "CC-BY-4.0"
 
+    assert stack.client.export(tmp_path / "few", distinct=True, **options).keyframe_count == 3
+    assert len(stack.sql("SELECT id FROM extractions WHERE assessed_with = 0")) == 2
+
 
 def test_saved_children_and_stills_are_not_made_again(restored):
     stack, then = restored

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from crawler.media.keyframes.arrays import Image
+from crawler.media.keyframes.output.flaws import examine
 
 # Measured at one size, so that stills of any resolution can be compared.
 LONGEST_SIDE = 480
@@ -20,6 +21,7 @@ MARK_REACH = 7
 FLAT_SHARE_RAMP = (0.55, 0.95)
 BACKGROUND_SHARE_RAMP = (0.35, 0.7)
 BACKGROUND_LEVELS = 24
+PERHAPS_A_CARD, SURELY_A_CARD = 0.7, 0.9
 
 
 class Description(TypedDict):
@@ -63,6 +65,14 @@ def perceptual_hash(grey: Image) -> str:
 
 
 def _cardness(grey: Image) -> float:
+    """Plainness alone misses a title on a pattern, and takes a flame in the dark for a logo."""
+    plainness, seen = _plainness(grey), examine(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
+    if seen.is_card or seen.is_blank:
+        return max(plainness, SURELY_A_CARD)
+    return plainness if seen.is_graphic else min(plainness, PERHAPS_A_CARD)
+
+
+def _plainness(grey: Image) -> float:
     """A card is one plain background with crisp marks, and has no shading between the two."""
     steps = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     darkest, lightest, _, _ = cv2.minMaxLoc(grey)

@@ -25,14 +25,19 @@ BLANK_LEVELS, BLACK = 10, 24
 
 # An edge is crisp if most of its height is climbed within three pixels.
 CRISP_STEP, LEAST_STEP, FLAT_STEP = 0.55, 30, 3
-# With this share of crisp edges a graphic is busy, and may have a photo or a gradient in it.
-BUSY, FLAT_IF_BUSY, FLAT_IF_SPARSE = 0.05, 0.75, 0.95
+# A graphic may have a photo or a gradient in it, but little beside its lines and letters.
+MOST_SHADED_AREA, MOST_SHADED_PER_EDGE = 0.25, 2.5
 LEAST_CRISP_OUTLINE = 0.7
 MOST_SHADING = 0.28
-# Lettering on a patterned ground is sparse, and in many pieces.
 MOST_INK_ON_PATTERN, LARGEST_LETTER = 0.1, 0.4
 # Strokes are thin, so little of their ink lies deep inside them.
 MOST_DEEP_INK = 0.25
+
+FEWEST_LETTERS, MOST_LETTERS, LEAST_IN_ROWS = 3.5, 300, 0.7
+SMALLEST_LETTER, SMALL_LETTER, GLOW_REACH = 4, 24, 31  # pixels
+# Shares of the strongest mark's level, at one of which letters come apart from their glow.
+LETTER_CORES = (0.4, 0.7)
+MOST_BESIDE_WRITING = 0.005
 
 FINE_BLUR, COARSE_BLUR = 0.8, 2.5
 NOISE_ENERGY = 0.002
@@ -52,7 +57,7 @@ def examine(picture: Image) -> Examination:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     steps, lift = _steps(picture, 3), _off_the_ground(picture)
     is_blank = lift is not None and _is_blank(grey, lift)
-    is_card = lift is not None and not is_blank and _is_card(steps, lift)
+    is_card = lift is not None and not is_blank and (_is_inked(steps, lift) or _is_written(lift))
     return Examination(is_blank, is_card or _is_graphic(picture, steps), is_card, _focus(grey))
 
 
@@ -96,17 +101,18 @@ def _is_blank(grey: Image, lift: Image) -> bool:
     if np.median(grey) < BLACK:
         is_seen &= grey > BLACK
     rows, columns = (slice(int(MARGIN * side), side - int(MARGIN * side)) for side in grey.shape)
-    return bool(is_seen[rows, columns].mean() <= MOST_SPECKS and is_seen.mean() <= MOST_WATERMARK)
+    in_the_middle = (lift[rows, columns] > INK_LEVELS).mean()
+    return bool(in_the_middle <= MOST_SPECKS and is_seen.mean() <= MOST_WATERMARK)
 
 
 def _is_graphic(picture: Image, steps: Image) -> bool:
     is_crisp = (steps > CRISP_STEP * _steps(picture, 9)) & (steps > LEAST_STEP)
     between = steps[cv2.dilate(is_crisp.view(np.uint8), _square(7)) == 0]
-    flat_share = FLAT_IF_BUSY if is_crisp.mean() >= BUSY else FLAT_IF_SPARSE
-    return bool(is_crisp.any() and (between < FLAT_STEP).sum() >= flat_share * between.size)
+    allowed = min(MOST_SHADED_AREA * between.size, MOST_SHADED_PER_EDGE * is_crisp.sum())
+    return bool((between >= FLAT_STEP).sum() < allowed)
 
 
-def _is_card(steps: Image, lift: Image) -> bool:
+def _is_inked(steps: Image, lift: Image) -> bool:
     """A thing that was filmed against a backdrop has shading or a glow, and ink has neither."""
     if not (ink := (lift > INK_LEVELS).view(np.uint8)).any():
         return False
@@ -117,14 +123,46 @@ def _is_card(steps: Image, lift: Image) -> bool:
     is_shaded = (cv2.dilate(is_crisp.view(np.uint8), _square(5)) == 0) & (steps > FLAT_STEP)
     if is_shaded[lift > GROUND_LEVELS].mean() > MOST_SHADING:
         return False
+    if not _is_flat(steps[cv2.dilate(ink, _square(7)) == 0], percentile=90):
+        return bool(ink.mean() <= MOST_INK_ON_PATTERN) and _stands_in_rows(ink)
+    # One large piece is a logo if it is filled evenly, and otherwise a thing on a backdrop.
     pieces = cv2.connectedComponentsWithStats(ink)[2][1:, cv2.CC_STAT_AREA]
     is_lettering = pieces.max() <= LARGEST_LETTER * pieces.sum()
-    if not _is_flat(steps[cv2.dilate(ink, _square(7)) == 0], percentile=90):
-        return bool(is_lettering and ink.mean() <= MOST_INK_ON_PATTERN)
-    # One large piece is a logo if it is filled evenly, and otherwise a thing on a backdrop.
     deep = steps[cv2.erode(ink, _square(7)) > 0]
     is_thin = deep.size <= MOST_DEEP_INK * pieces.sum()
-    return bool(is_lettering or is_thin or _is_flat(deep, percentile=75))
+    return bool(is_lettering or is_thin or _is_flat(deep // 2, percentile=75))
+
+
+def _is_written(lift: Image) -> bool:
+    """For letters that glow or are soft. The rest has to be empty, or they are only a caption."""
+    for share in LETTER_CORES:
+        cores = (lift > max(share * lift.max(), INK_LEVELS)).view(np.uint8)
+        beside = lift[cv2.dilate(cores, _square(GLOW_REACH)) == 0] > GROUND_LEVELS
+        if beside.sum() <= MOST_BESIDE_WRITING * lift.size and _stands_in_rows(cores):
+            return True
+    return False
+
+
+def _stands_in_rows(marks: Image) -> bool:
+    """Letters do, unlike lights in the dark or players on a pitch."""
+    pieces = cv2.connectedComponentsWithStats(marks)[2][1:]
+    left, top, width, height, area = pieces[pieces[:, -1].argsort()[-MOST_LETTERS:]].T
+    taller = np.maximum.outer(height, height)
+    is_beside = (
+        (np.abs(np.subtract.outer(top + height, top + height)) <= 0.3 * taller)
+        & (np.minimum.outer(height, height) >= np.maximum(0.55 * taller, SMALLEST_LETTER))
+        & (np.abs(np.subtract.outer(left + width, left)) <= taller)
+        & np.not_equal.outer(left, left)
+    )
+    # Small letters run together.
+    is_word = (width >= 3 * height) & (height >= SMALLEST_LETTER) & (height <= SMALL_LETTER)
+    is_word &= area >= 0.45 * width * height
+    in_a_row = is_beside.any(axis=0) | is_beside.any(axis=1) | is_word
+    if not in_a_row.any() or (ink := area[in_a_row].sum()) < LEAST_IN_ROWS * marks.sum():
+        return False
+    # Counted in letters of the size that holds the ink, so that specks add nothing.
+    letter_areas = area / np.where(is_word, width / height, 1)
+    return bool(ink / np.average(letter_areas[in_a_row], weights=area[in_a_row]) >= FEWEST_LETTERS)
 
 
 def _focus(grey: Image) -> float:
