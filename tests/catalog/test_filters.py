@@ -11,7 +11,7 @@ import pytest
 from crawler import InvalidInputError
 from crawler.client.asynchronous import AsyncClient
 from crawler.web.app import create_app
-from crawler.web.pages import catalog
+from crawler.web.pages import gallery
 from tests.support.stock import Stock
 
 CASES = [
@@ -33,7 +33,7 @@ def held(stack):
 
 
 async def test_every_way_in_gives_the_same_stills(stack, tmp_path, monkeypatch):
-    monkeypatch.setattr(catalog, "_STILLS_PER_PAGE", 1)
+    monkeypatch.setattr(gallery, "_STILLS_PER_PAGE", 1)
     async with AsyncClient(stack.settings) as client:
         transport = httpx.ASGITransport(create_app(client))
         http = httpx.AsyncClient(transport=transport, base_url="http://localhost")
@@ -49,7 +49,7 @@ async def test_every_way_in_gives_the_same_stills(stack, tmp_path, monkeypatch):
             shown, more = [], [f"/frames?query=&{httpx.QueryParams(filters)}"]
             while more:
                 page = (await http.get(html.unescape(more[0]))).raise_for_status().text
-                shown += re.findall(r'href="/frames/([^"]+)"', page)
+                shown += re.findall(r'href="/frames/([^"?]+)', page)
                 more = re.findall(r'href="([^"]+)" data-more', page)
             assert shown == ids
 

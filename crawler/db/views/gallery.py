@@ -42,7 +42,7 @@ def _matching(filters: StillFilters, order: str | None) -> str:
     if spread := checks.get("max_per_video"):
         checks["max_per_video"] = f"(SELECT {spread})"  # or it is taken for too rare for an index
     return f"""
-        (SELECT e.*, v.video_id, v.title FROM {extractions_of(filters)}
+        (SELECT e.* FROM {extractions_of(filters)}
          {f"ORDER BY {order or 'e.id'} OFFSET 0" if is_picked else ""}) e, LATERAL (
         SELECT * FROM frames f WHERE f.extraction_id = e.id AND {all_of(checks.values())}
         {"OFFSET 0" if is_picked or (order and spread) else ""}) f"""
@@ -83,15 +83,18 @@ async def walk(
 ) -> list[Row]:
     """The stills after an anchor, or before it, nearest first. It need not pass the filters."""
     order, is_past = _ordering(sort, backwards=backwards)
+    order_of_sets = None if _ORDERS[sort][0] else order.partition(",")[0]
     return await _read(
         db,
         filters,
         f"""
         SELECT frame_id(e.key, f.position) AS frame_id, f.extraction_id, f.position, f.time_s,
-               f.width, f.height, e.video_id, e.title
-          FROM {_matching(filters, None if _ORDERS[sort][0] else order.partition(",")[0])}
-         WHERE {is_past if anchor else "true"}
-         ORDER BY {order} LIMIT %(limit)s
+               f.width, f.height, v.video_id, v.title
+          FROM (SELECT f.extraction_id, f.position FROM {_matching(filters, order_of_sets)}
+                 WHERE {is_past if anchor else "true"} ORDER BY {order} LIMIT %(limit)s) page
+          JOIN frames f USING (extraction_id, position)
+          JOIN extractions e ON e.id = f.extraction_id JOIN videos v ON v.id = e.video_ref
+         ORDER BY {order}
         """,
         set=anchor and anchor[0],
         position=anchor and anchor[1],
