@@ -142,6 +142,13 @@ def test_slides_and_things_on_one_backdrop_stay_apart():
     assert assessed(red, blue, np.roll(red, 5, axis=1)).looks() == [0, 1, 0]
 
 
+def test_a_scene_at_rest_is_one_look_and_a_slow_pan_is_several():
+    wide = np.hstack([scene(n, (160, 90)) for n in range(4)])
+
+    assert set(assessed(*[wide[:, :160]] * 40).looks()) == {0}
+    assert 3 <= len(set(assessed(*(wide[:, x : x + 160] for x in range(0, 480, 4))).looks())) <= 40
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (2, 300), (300, 5)])
 def test_a_sliver_can_be_assessed(shape):
     sliver = np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)

@@ -3,7 +3,7 @@
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Row, Sql
 from crawler.db.search.folding import UNSPACED, folded
-from crawler.db.views.catalog import extractions_of, parameters
+from crawler.db.views.catalog import extractions_of, parameters, passing_stills
 
 _QUERY = "plainto_tsquery('english', %(words)s)"
 _BY_WORDS = f"""words @@ {_QUERY}
@@ -21,7 +21,7 @@ async def matching(
     is_unspaced = bool(UNSPACED.search(words))
     by_letters = is_unspaced or not await sql.value(f"SELECT numnode({_QUERY})", words=words)
     is_said = _BY_LETTERS if by_letters else _BY_WORDS
-    stills = filters.passing()
+    stills = passing_stills(filters, "f.shot = s.shot")
     return await sql.all(
         f"""
         SELECT said.* FROM (
@@ -31,12 +31,12 @@ async def matching(
                       SELECT DISTINCT ON (extraction_id, shot) * FROM (
                              SELECT *, {_BY_LETTERS} AS is_exact FROM cues
                               WHERE video_ref = found.video_ref AND {is_said}) c, LATERAL (
-                             SELECT extraction_id, shot, f.position AS still_position
+                             SELECT f.extraction_id, f.shot, f.position AS still_position
                                FROM (SELECT e.* FROM {extractions_of(filters)}
                                         AND v.id = c.video_ref) e
                                JOIN shots s ON s.extraction_id = e.id
-                               JOIN frames f USING (extraction_id, shot)
-                              WHERE {stills} AND s.start_s < c.end_s AND c.start_s < s.end_s
+                               CROSS JOIN LATERAL {stills} f
+                              WHERE s.start_s < c.end_s AND c.start_s < s.end_s
                               ORDER BY e.id DESC, abs(f.time_s - (c.start_s + c.end_s) / 2)
                               LIMIT 1) still
                        ORDER BY extraction_id, shot, is_exact DESC,

@@ -5,7 +5,7 @@ from enum import IntEnum
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Database, Row, Sql
 from crawler.db.search.folding import UNSPACED, folded
-from crawler.db.views.catalog import extractions_of, parameters
+from crawler.db.views.catalog import extractions_of, parameters, passing_stills
 
 _AT_ONCE = 1000
 
@@ -47,7 +47,6 @@ async def matching(sql: Sql, text: str, filters: StillFilters, *, limit: int) ->
     """The best videos, each with its `fit` and the still nearest to its middle."""
     if not (words := folded(text)):
         return []
-    stills = filters.passing()
     return await sql.all(
         f"""
         WITH found AS (
@@ -65,7 +64,7 @@ async def matching(sql: Sql, text: str, filters: StillFilters, *, limit: int) ->
         SELECT fit, cover.* FROM found, LATERAL (
                SELECT f.extraction_id, f.position
                  FROM (SELECT e.* FROM {extractions_of(filters)} AND v.id = found.video_ref) e
-                 JOIN frames f ON f.extraction_id = e.id WHERE {stills}
+                 CROSS JOIN LATERAL {passing_stills(filters)} f
                 ORDER BY e.id DESC, abs(position - keyframe_count / 2), position LIMIT 1) cover
          LIMIT %(limit)s
         """,

@@ -92,18 +92,24 @@ def extractions_of(filters: StillFilters) -> str:
     return f"extractions e JOIN videos v ON v.id = e.video_ref WHERE {chosen}"
 
 
+def passing_stills(filters: StillFilters, only: str = "true") -> str:
+    """The stills of the set `e` that pass, as a subquery.
+
+    The offset keeps it apart, so that the spread over a video is worked out once and not for each.
+    """
+    return f"""(
+        SELECT * FROM frames f WHERE f.extraction_id = e.id AND {only} AND {filters.passing()}
+        {"OFFSET 0" if filters.max_per_video else ""})"""
+
+
 async def stills(sql: Sql, query: StillQuery) -> list[Row]:
     after = parse_cursor(query.cursor).get("frames")
     extraction_id, position = divmod(after, _POSITIONS) if after else (2**62, 0)
-    # An offset keeps the subquery apart, so that what depends on the set alone is worked out once.
-    has_any = f"""EXISTS (
-        SELECT FROM frames f WHERE f.extraction_id = e.id AND {query.passing()}
-        {"OFFSET 0" if query.max_per_video else ""})"""
     return await sql.all(
         f"""
         WITH chosen AS (
             SELECT e.* FROM {extractions_of(query)}
-               AND {has_any}
+               AND EXISTS {passing_stills(query)}
                AND e.id <= %(extraction_id)s AND keyframe_count > 0
              ORDER BY e.id DESC LIMIT %(limit)s + 1
         ), page AS (
@@ -131,10 +137,13 @@ async def stills_at(sql: Sql, places: list[tuple[int, int]], filters: StillFilte
     return await sql.all(
         f"""
         SELECT {STILL_COLUMNS}, place - 1 AS place
-          FROM unnest(%(ids)s::bigint[], %(positions)s::integer[])
-               WITH ORDINALITY AS wanted (wanted_id, wanted_position, place), {STILLS}
-         WHERE (f.extraction_id, f.position) = (wanted_id, wanted_position)
-           AND {filters.passing()}
+          FROM (SELECT id, array_agg(position) AS positions, array_agg(place) AS places
+                  FROM unnest(%(ids)s::bigint[], %(positions)s::integer[])
+                       WITH ORDINALITY AS given (id, position, place) GROUP BY id) wanted
+          JOIN extractions e USING (id) JOIN videos v ON v.id = e.video_ref
+         CROSS JOIN LATERAL {passing_stills(filters, "f.position = ANY(positions)")} f
+          JOIN shots s USING (extraction_id, shot)
+          JOIN unnest(positions, places) AS each_one (position, place) USING (position)
          ORDER BY place
         """,
         **await parameters(sql, filters),

@@ -25,6 +25,8 @@ NEUTRAL_COSINE, COSINE = 0.9, 2.0
 DETAIL_SIDE, DETAIL_LEVELS, MOST_CHANGED = 128, 32, 0.0005
 # A still is compared with this many before it, which bounds the time and the memory.
 REACH = 400
+# A large group is stood for by its first members and its latest.
+MOST_OF_A_GROUP = 16
 
 
 class Look(NamedTuple):
@@ -70,18 +72,24 @@ class Grouper:
 
     def __init__(self) -> None:
         self._recent: list[Look] = []
+        self._recent_groups: list[int] = []
         self.groups: list[int] = []
         """For each still so far, the number of the first in its group."""
 
     def add(self, look: Look) -> None:
         group = len(self.groups)
         if self._recent:
-            names, members = np.unique(self.groups[-len(self._recent) :], return_inverse=True)
+            names, members = np.unique(self._recent_groups, return_inverse=True)
             means = np.bincount(members, self._distances(look)) / np.bincount(members)
             if means.min() <= FARTHEST:
                 group = int(names[means.argmin()])
         self.groups.append(group)
-        self._recent = [*self._recent[1 - REACH :], look]
+        self._recent.append(look)
+        self._recent_groups.append(group)
+        own = [n for n, other in enumerate(self._recent_groups) if other == group]
+        if len(own) > MOST_OF_A_GROUP or len(self._recent) > REACH:
+            spare = own[len(own) // 2] if len(own) > MOST_OF_A_GROUP else 0
+            del self._recent[spare], self._recent_groups[spare]
 
     def _distances(self, look: Look) -> Floats:
         distances = np.array([_rough_distance(look, other) for other in self._recent], np.float32)
