@@ -163,6 +163,7 @@ def test_a_spreadsheets_time_cells_are_read_as_they_are_shown(read):
         (f"{IDS[0]},soon,10", "line 3: 'soon' is not a time"),
         (f"{IDS[0]},-5,10", "line 3: '-5' is not a time"),
         ("#NAME?,1,2", "line 3: a spreadsheet has taken this id for a formula"),
+        (f'{IDS[0]},"1,236","1,246"', "line 3: the comma in '1,236' may mark thousands"),
         ("short,1,2", "line 3: 'short' is not a YouTube id"),
     ],
 )
@@ -245,3 +246,8 @@ def test_text_is_the_same_in_chunks_of_any_size(text, encoding, size):
 def test_a_bad_row_of_a_request_is_named(row, message):
     with pytest.raises(InvalidInputError, match=message):
         parse_request({"urls": [row]})
+
+
+def test_a_signed_address_in_a_column_loses_its_signature():
+    row = {"url": A, "extra": {"poster": f"{B}?X-Amz-Signature=SECRET&size=2"}}
+    assert parse_request({"urls": [row]}).urls[0].extra == {"poster": f"{B}?size=2"}
