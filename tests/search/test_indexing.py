@@ -174,6 +174,9 @@ def test_about_keeps_the_confident_matches_and_alerts_pass_over_rejected_ones(st
     circle = [match.frame_id for match in job.matches]
 
     assert [s.frame_id for s in stack.client.frames(about=CIRCLE).frames] == circle
+    stack.worker("export")
+    stack.wait(export_id := stack.client.start_export(about=f"{CIRCLE}.").export_id)
+    assert stack.client.export_job(export_id).result.keyframe_count == 1
     export = stack.json("export", "--collection", "c", "--about", CIRCLE, "--out", "out")
     assert (export["keyframe_count"], export["left_out"]) == (1, {"not_about": 1, "not_indexed": 2})
     assert stack.sql("SELECT assessed_with FROM extractions ORDER BY id") == [

@@ -89,7 +89,7 @@ async def choose_stills(
     checks = {
         where.left_out or name: condition
         for name, where in filters.conditions().items()
-        if name not in ("collection", "job_id")  # the scope, which `gather_videos` has applied
+        if name.removesuffix("_id") != scope.kind  # which `gather_videos` has applied
         and (condition := where.extraction or where.video)
     }
     sets = all_of([_IS_GATHERED, *checks.values()])

@@ -75,6 +75,12 @@ async def _write(job: JobContext, exporter: Exporter, folder: Path) -> Export:
     try:
         async with task_group() as group:
             showing = group.create_task(keep_showing())
+            if exporter.filters.about:
+                from crawler.catalog.search.searcher import Searcher  # numpy, and then a model
+
+                await Searcher(job.settings, job.resources.storage).prepare_about(
+                    job.db, exporter.filters
+                )
             result = await exporter.run(job.db, folder)
             showing.cancel()
     except InvalidInputError as error:
