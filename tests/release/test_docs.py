@@ -21,7 +21,7 @@ from tests.support.web import Server
 
 ROOT = Path(__file__).parents[2]
 FOR_DEVELOPERS = {"architecture", "benchmarks", "contributing"}
-OTHER_FLAGS = {"--help", "--scale"}  # the parser's and Compose's
+OTHER_FLAGS = {"--help", "--scale", "--lookalikes"}  # the parser's, Compose's and a benchmark's
 PAGES = {
     path.stem: path.read_text()
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
