@@ -1,5 +1,6 @@
 """Options that several commands share, and the requests that they spell."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from itertools import chain
@@ -10,6 +11,7 @@ import typer
 
 from crawler.cli import views
 from crawler.errors import InvalidInputError
+from crawler.storage.folders import VIDEO_SUFFIXES
 from crawler.util.urls import looks_like_url
 
 if TYPE_CHECKING:
@@ -193,6 +195,11 @@ class CrawlOptions(IndexOptions, StillOptions):
             flags.pop(name, None)
         request = read_request(flags.pop("request")) if self.request else {}
         targets = flags.pop("targets", [])
+        for target in targets:  # or the names of a user's files would go to a site, as searches
+            if target.lower().endswith(VIDEO_SUFFIXES) and os.path.lexists(target):
+                raise InvalidInputError(
+                    f"{target} is a file; for files, use `framecrawl extract` or `keyframes`."
+                )
         if flags.pop("crawl_only", False):
             flags["job_type"] = "crawl"
         if flags.pop("no_split", False):

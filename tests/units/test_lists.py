@@ -253,3 +253,8 @@ def test_any_file_is_read_or_refused_clearly(save, content, name):
     except InvalidInputError:
         return
     assert targets or any("holds no URLs" in note or "more such" in note for note in notes)
+
+
+def test_the_name_of_a_video_file_is_never_searched_for(clip_file):
+    with pytest.raises(InvalidInputError, match="use `framecrawl extract`"):
+        request_from(None, targets=[str(clip_file)])

@@ -10,7 +10,7 @@ from crawler.models.requests import JobId, Phrase
 
 
 class ExportRequest(StillFilters):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", strict=True)
 
     export_id: JobId | None = Field(default=None, description="Repeating it is then safe")
     format: ExportFormat = "imagefolder"

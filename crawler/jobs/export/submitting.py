@@ -30,7 +30,7 @@ async def submit(
     plan = ExportPlan(filters=request.filters, options=options | {"kind": request.format})
     await exporter_of(plan, storage).check(db)
     job_id = request.export_id or jobs.new_job_id(KIND)
-    label = f"{request.collection or request.job_id or 'All stills'} as {request.format}"
+    label = f"{request.collection or request.job_id or 'Stills'} as {request.format}"
     wake_up = await jobs.insert_root(
         db, job_id, KIND, label=one_line(label), request=None, plan=plan
     )
