@@ -10,7 +10,7 @@ from crawler import extract_keyframes
 from crawler.media.keyframes.measure import Measures
 from crawler.media.keyframes.selection import shortlist, survey
 from crawler.media.keyframes.selection.candidate import CandidateFrame
-from crawler.media.keyframes.selection.choose import ranked
+from crawler.media.keyframes.selection.rating import ranked
 from crawler.media.keyframes.selection.shortlist import SecondPass
 from crawler.media.video.decode import Address
 from crawler.models.keyframes import KeyframeOptions
@@ -38,7 +38,10 @@ def view(*changes):
     usual = Measures(brightness=100, contrast=40, sharpness=10, checksum=0)
     measures = [usual] * 4 + [usual._replace(**change) for change in changes] + [usual] * 4
     look = np.zeros((24, 12), np.uint8)
-    return [CandidateFrame(i, i / 5, Address(i, i), m, False, look) for i, m in enumerate(measures)]
+    return [
+        CandidateFrame(i, i / 5, Address(i, i), m, False, look, look)
+        for i, m in enumerate(measures)
+    ]
 
 
 def test_a_sharper_frame_wins_unless_it_is_flashed_or_damaged():

@@ -11,7 +11,7 @@ from crawler.errors import PermanentError
 from crawler.media.keyframes.measure import Sampler
 from crawler.media.keyframes.selection.candidate import CandidateFrame
 from crawler.media.keyframes.selection.shortlist import SecondPass
-from crawler.media.video import container, decode
+from crawler.media.video import container, decode, packets
 from crawler.media.video.container import open_video
 from crawler.media.video.decode import Address, FrameDecoder
 from crawler.models.keyframes import KeyframeOptions
@@ -59,7 +59,7 @@ def test_a_sparse_pass_gives_fewer_frames_but_the_same_pixels_and_times(encode, 
     assert some.items() <= every.items()
     assert len(some) < 0.8 * len(every)
     assert (min(some), max(some)) == (min(every), max(every))
-    assert max(round((b - a) * FPS) for a, b in pairwise(some)) <= decode.LONGEST_GAP + 1
+    assert max(round((b - a) * FPS) for a, b in pairwise(some)) <= packets.LONGEST_GAP + 1
 
 
 @pytest.mark.parametrize("cut", [28, 29, 30, 31])

@@ -36,7 +36,7 @@ def sample(frame, time_s):
     planes = cv2.cvtColor(small, cv2.COLOR_RGB2YUV).transpose(2, 0, 1).copy()
     luma = planes[0]
     sharpness = cv2.Laplacian(luma, cv2.CV_32F).std()
-    return Sample(time_s, planes, Measures(luma.mean(), luma.std(), sharpness, checksum=0))
+    return Sample(time_s, planes, Measures(luma.mean(), luma.std(), sharpness, checksum=0), luma)
 
 
 def picks(extraction):

@@ -35,6 +35,7 @@ async def extract_video(job: JobContext, video_ref: int, plan: VideoPlan) -> int
     """Return the id of the extraction; raises `NotNowError` while another job is making it."""
     video = await videos.get(job.db, video_ref)
     recipe = recipe_of(video, plan.keyframes)
+    for_crawl = job.lease.job_type == "full" or job.lease.parent_job_id is not None
     stage = Stage(
         job.job_id, video.platform, video_id=video.video_id, parent_job_id=job.lease.parent_job_id
     )
@@ -44,7 +45,7 @@ async def extract_video(job: JobContext, video_ref: int, plan: VideoPlan) -> int
         stage.start("extract.start", keyframe_count=None)
         try:
             async with waiting_for_storage(job, video.platform):
-                reused = await intact_stills(job, video, plan.keyframes)
+                reused = await intact_stills(job, video, plan.keyframes, for_crawl=for_crawl)
                 stored = reused or await _extract(job, video, plan, recipe)
             # After a reuse too, since the job that made the stills may have died before this.
             await _mark_copies(job, stored.id)

@@ -16,6 +16,7 @@ from crawler.media.keyframes.output.stills import StillWriter
 from crawler.media.keyframes.parts import open_parts
 from crawler.media.keyframes.selection.shortlist import SecondPass
 from crawler.media.keyframes.selection.survey import Survey
+from crawler.media.keyframes.thinning import thinned
 from crawler.media.video.container import VideoFile, footage_in, open_video
 from crawler.media.video.decode import in_bursts
 from crawler.media.video.geometry import display_geometry
@@ -84,7 +85,9 @@ def extract(
         shots: list[Shot] = []
         for frames, (start_s, end_s), own_options in parts:
             survey = Survey(own_options, second_pass, printer)
-            for frame, time_s, shot in survey.run(source, in_bursts(frames)):
+            for frame, time_s, shot in survey.run(
+                source, in_bursts(thinned(frames, options.every_s))
+            ):
                 geometry = display_geometry(parts.video.stream, frame)
                 writer.add(frame, geometry, time_s=max(time_s, start_s), shot=len(shots) + shot)
             edges_s = [start_s, *survey.edges_s[1:-1], min(survey.edges_s[-1], end_s)]

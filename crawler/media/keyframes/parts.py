@@ -28,7 +28,7 @@ class Part(NamedTuple):
 class WholeVideo:
     def __init__(self, video: VideoFile, options: KeyframeOptions) -> None:
         self.video, self._options = video, options
-        self.decoder = FrameDecoder(video, sparse=True, every_s=options.every_s)
+        self.decoder = FrameDecoder(video, sparse=True, skip_lulls=True, every_s=options.every_s)
         self.duration_s: float | None = None
 
     def __iter__(self) -> Iterator[Part]:

@@ -10,6 +10,7 @@ import av
 from av.container import InputContainer
 from av.format import Flags
 from av.stream import Disposition
+from av.video.codeccontext import VideoCodecContext
 from av.video.stream import VideoStream
 
 from crawler.errors import PermanentError
@@ -27,6 +28,9 @@ AUDIO_FORMATS = "mp3,aac,ac3,eac3,flac,wav,w64,aiff,caf,amr,ape,wv"
 DISCONTINUOUS = cast(int, Flags.ts_discont.value)
 NOT_FOOTAGE = Disposition.attached_pic | Disposition.timed_thumbnails
 
+# WebM keeps transparency beside the picture, where FFmpeg's own decoders do not look.
+ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
+
 MAX_PIXELS = 8192 * 4352  # 8K, with the padding that decoders add
 
 
@@ -37,6 +41,7 @@ class VideoFile:
     file: Path
     container: InputContainer
     stream: VideoStream
+    decoder: VideoCodecContext
 
     @property
     def tick_s(self) -> float:
@@ -53,12 +58,12 @@ def open_video(file: Path, *, threads: int = 1) -> Iterator[VideoFile]:
         stream = _main_stream(file, container)
         if (container.duration or 0) > END_S * av.time_base:
             _check_true_duration(file)
-        decoder = stream.codec_context
+        decoder = _decoder_for(stream)
         decoder.thread_count = threads
         decoder.thread_type = "AUTO"
         # The size can change in mid-stream, where only the decoder sees it.
         decoder.options = {"max_pixels": str(MAX_PIXELS)}
-        yield VideoFile(file, container, stream)
+        yield VideoFile(file, container, stream, decoder)
 
 
 @contextmanager
@@ -77,10 +82,19 @@ def invalid_video(file: Path, cause: str) -> PermanentError:
     )
 
 
+def _decoder_for(stream: VideoStream) -> VideoCodecContext:
+    name = ALPHA_DECODERS.get(stream.codec_context.name)
+    tags = {tag.lower(): value for tag, value in stream.metadata.items()}
+    if name and name in av.codecs_available and tags.get("alpha_mode") == "1":
+        return cast(VideoCodecContext, av.CodecContext.create(name, "r"))
+    return stream.codec_context
+
+
 def _check_true_duration(file: Path) -> None:
     """Headers and spliced streams claim absurd lengths, so add up the packets' own steps."""
     with open_media(file) as container:
-        video = VideoFile(file, container, _main_stream(file, container))
+        stream = _main_stream(file, container)
+        video = VideoFile(file, container, stream, stream.codec_context)
         clock, tick_s = video.new_clock(), video.tick_s
         with suppress(av.FFmpegError):
             for packet in container.demux(video.stream):

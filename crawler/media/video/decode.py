@@ -5,19 +5,20 @@ to. A sparse pass leaves them out, except where they would say on which frame a 
 is decided from timestamps and packet sizes alone.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import islice, pairwise, repeat
-from statistics import median
-from typing import NamedTuple, TypeAlias
+from functools import cache
+from itertools import islice, repeat
+from typing import NamedTuple
 
 import av
 from av.video.frame import PictureType, VideoFrame
 from av.video.stream import VideoStream
 
 from crawler.media.video.clock import holds_tick
-from crawler.media.video.container import VideoFile, invalid_video
+from crawler.media.video.container import DISCONTINUOUS, VideoFile, invalid_video, open_video
+from crawler.media.video.packets import Coded, Packet, mark_spare
 
 FALLBACK_RATE = 25
 # No codec holds a frame back for this many packets.
@@ -26,24 +27,16 @@ REORDER_LIMIT = 256
 BURST_PIXELS = 10_000_000
 BURST_FRAMES = 12
 
-Packet: TypeAlias = "av.Packet[VideoStream]"
-
 # These decoders can drop a frame that nothing refers to, and can be told so packet by packet.
 SKIPPING_CODECS = frozenset({"h264", "hevc", "mpeg2video", "mpeg4"})
+# In these, a keyframe needs nothing that came before it.
+RESTARTING_CODECS = frozenset({"h264", "hevc", "vp8", "vp9", "av1", "libdav1d"})
 # These containers store no presentation times, so the order of display is only a guess.
 UNTIMED_FORMATS = frozenset({"avi", "h264", "hevc", "m4v", "mpegvideo"})
 # FFmpeg's field orders for "unknown" and "progressive". A field cannot be dropped by itself.
 WHOLE_FRAMES = (0, 1)
 # Up to this size, decoding everything costs less than starting the program does.
 CHEAP_PIXELS = 426 * 240
-# No more frames than this go unseen in a row: a shot of three survives, and a cut is never
-# placed more than two late.
-LONGEST_GAP = 2
-# Encoders put at most 16 B-frames in a row; more means that the timestamps are broken.
-LONGEST_GROUP = 17
-# A frame that shows something new cannot be predicted, and is this much larger than those before.
-SURGE = 2.0
-SURGE_HISTORY = 5
 
 
 class Address(NamedTuple):
@@ -62,6 +55,8 @@ class DecodedFrame:
     address: Address
     damaged: bool = False
     """Whether this frame, or one since the last keyframe, failed to decode cleanly."""
+    after_lull: bool = False
+    """Whether the frames before it were left out, because nothing happens in them."""
 
 
 class _Stamp(NamedTuple):
@@ -74,13 +69,22 @@ class FrameDecoder:
 
     A `sparse` pass leaves out frames that are cheap to do without, but never the first, the last,
     or one that is on screen at a multiple of `every_s`. What it yields is of full quality.
+    With `skip_lulls` and no `every_s`, it also leaves out the stretches in which nothing happens.
     """
 
     def __init__(
-        self, video: VideoFile, *, sparse: bool = False, every_s: float | None = None
+        self,
+        video: VideoFile,
+        *,
+        sparse: bool = False,
+        skip_lulls: bool = False,
+        every_s: float | None = None,
     ) -> None:
         self._video = video
         self._sparse = sparse and can_skip(video)
+        self._skip_lulls = skip_lulls and every_s is None and _can_restart(video)
+        self._after_lull = False
+        self._pixels = video.stream.width * video.stream.height
         self._every_s = every_s
         self._tick_s = video.tick_s
         self._clock = video.new_clock()
@@ -107,7 +111,9 @@ class FrameDecoder:
             duration_s = frame.duration * tick_s if frame.duration > 0 else nominal_s
             time_s = self._clock.place(None if ticks is None else ticks * tick_s, duration_s)
             found = True
-            yield DecodedFrame(frame, time_s, duration_s, Address(number, entry), damaged)
+            after_lull, self._after_lull = self._after_lull, False
+            address = Address(number, entry)
+            yield DecodedFrame(frame, time_s, duration_s, address, damaged, after_lull)
         if not found and self._target is None:
             raise invalid_video(self._video.file, "has no frame that can be decoded")
 
@@ -123,28 +129,56 @@ class FrameDecoder:
         self._entry = entry
 
     def _output(self) -> Iterator[VideoFrame]:
-        codec, packets = self._video.stream.codec_context, self._packets()
-        marked = mark_spare(packets) if self._sparse else zip(packets, repeat(None))
+        packets = self._packets()
+        marked = mark_spare(packets, self._pixels) if self._sparse else zip(packets, repeat(None))
+        coded = (Coded(n, packet, packet.pts, spare) for n, (packet, spare) in enumerate(marked))
+        yield from self._around_lulls(coded) if self._skip_lulls else self._from_entry(coded)
+        yield from self._decode(None)
+
+    def _from_entry(self, packets: Iterable[Coded]) -> Iterator[VideoFrame]:
         jumped = False
-        for number, (packet, on_screen) in enumerate(marked):
-            if number < self._entry:
+        for coded in packets:
+            if coded.number < self._entry:
                 jumped = True
                 continue
             if jumped:
-                codec.flush_buffers()
+                self._video.decoder.flush_buffers()
                 self._stamps.clear()
                 self._clock.expect_gap()
                 jumped = False
-            if self._sparse:
-                # The decoder knows which frames are referred to, and decodes those regardless.
-                spare = on_screen is not None and not self._is_wanted(number, on_screen)
-                codec.skip_frame = "NONREF" if spare else "DEFAULT"
-            self._stamps[number] = _Stamp(packet.pts, packet.is_keyframe)
-            self._stamps.pop(number - REORDER_LIMIT, None)
-            # Decoders copy `pts` from packet to frame, so it carries the number through reordering.
-            packet.pts = number
-            yield from self._decode(packet)
+            yield from self._feed(coded)
+
+    def _around_lulls(self, packets: Iterable[Coded]) -> Iterator[VideoFrame]:
+        from crawler.media.video.lulls import Lull, Lulls  # a probe needs no numpy
+
+        with ExitStack() as stack:
+            scout = cache(lambda: stack.enter_context(open_video(self._video.file)).decoder)
+            lulls = Lulls(scout, self._tick_s, self._pixels)
+            for step in lulls.around(packets):
+                for frame in self._pass(*step) if isinstance(step, Lull) else self._feed(step):
+                    lulls.shown = frame
+                    yield frame
+
+    def _pass(self, first: Coded, keyframe: VideoFrame | None) -> Iterator[VideoFrame]:
         yield from self._decode(None)
+        self._video.decoder.flush_buffers()
+        self._stamps.clear()
+        if keyframe:
+            self._stamps[first.number] = _Stamp(first.pts, True)
+            yield keyframe
+        self._after_lull = True
+
+    def _feed(self, coded: Coded) -> list[VideoFrame]:
+        number, packet = coded.number, coded.packet
+        if self._sparse:
+            # The decoder knows which frames are referred to, and decodes those regardless.
+            spare = coded.spare is not None and not self._is_wanted(number, coded.spare)
+            self._video.decoder.skip_frame = "NONREF" if spare else "DEFAULT"
+        self._stamps[number] = _Stamp(coded.pts, packet.is_keyframe)
+        self._stamps.pop(number - REORDER_LIMIT, None)
+        # Decoders copy `pts` from packet to frame, so it carries the number through reordering.
+        packet.pts = number
+        return self._decode(packet)
 
     def _is_wanted(self, number: int, on_screen: range) -> bool:
         if self._target:
@@ -167,7 +201,7 @@ class FrameDecoder:
 
     def _decode(self, packet: "Packet | None") -> list[VideoFrame]:
         try:
-            return self._video.stream.codec_context.decode(packet)
+            return self._video.decoder.decode(packet)
         except av.FFmpegError as error:
             if isinstance(error, MemoryError):
                 raise
@@ -195,58 +229,21 @@ def can_skip(video: VideoFile) -> bool:
     codec = video.stream.codec_context
     return (
         codec.name in SKIPPING_CODECS
+        and codec.has_b_frames
         and video.container.format.name not in UNTIMED_FORMATS
         and codec.field_order in WHOLE_FRAMES
         and codec.width * codec.height > CHEAP_PIXELS
     )
 
 
-def mark_spare(packets: Iterable[Packet]) -> Iterator[tuple[Packet, range | None]]:
-    """Pair each packet that may be skipped with the timestamps during which it is on screen."""
-    anchor_sizes: deque[int] = deque(maxlen=SURGE_HISTORY)
-    for group, following in pairwise(_groups(packets)):
-        anchor = group[0]
-        calm = bool(anchor_sizes) and anchor.size < SURGE * median(anchor_sizes)
-        # The last frames of a file, or of an edit list, decide its duration.
-        at_edge = not following or any(packet.is_discard for packet in group)
-        spare = _spare(group) if calm and not at_edge and not anchor.is_keyframe else {}
-        if not anchor.is_keyframe:
-            anchor_sizes.append(anchor.size)
-        for position, packet in enumerate(group):
-            yield packet, spare.get(position)
-
-
-def _groups(packets: Iterable[Packet]) -> Iterator[list[Packet]]:
-    """Yield each anchor with the B-frames that are shown just before it, and at last nothing."""
-    group: list[Packet] = []
-    floor: int | None = None
-    for packet in packets:
-        if group and not (len(group) < LONGEST_GROUP and _is_between(floor, packet, group[0])):
-            floor = group[0].pts
-            yield group
-            group = []
-        group.append(packet)
-    if group:
-        yield group
-    yield []
-
-
-def _is_between(floor: int | None, packet: Packet, anchor: Packet) -> bool:
-    if floor is None or packet.pts is None or anchor.pts is None:
-        return False
-    return floor < packet.pts < anchor.pts
-
-
-def _spare(group: list[Packet]) -> dict[int, range]:
-    stamps = [packet.pts or 0 for packet in group]
-    if len(set(stamps)) < len(stamps):
-        return {}
-    spare, gap = {}, 0
-    for stamp, next_stamp in pairwise(sorted(stamps)):
-        position = stamps.index(stamp)
-        # A frame is only decoded ahead of its turn so that others can refer to it.
-        is_reference = stamp > min(stamps[position:])
-        gap = 0 if is_reference or gap == LONGEST_GAP else gap + 1
-        if gap:
-            spare[position] = range(stamp, next_stamp)
-    return spare
+def _can_restart(video: VideoFile) -> bool:
+    """Whether to start again at a keyframe gives the same pictures and times, and is worth it."""
+    codec, container = video.stream.codec_context, video.container.format
+    return (
+        video.decoder.name in RESTARTING_CODECS
+        and container.name not in UNTIMED_FORMATS
+        and not container.flags & DISCONTINUOUS
+        and video.tick_s > 0
+        and codec.field_order in WHOLE_FRAMES
+        and codec.width * codec.height > CHEAP_PIXELS
+    )

@@ -37,8 +37,14 @@ class Printer:
         if (tick := int(time_s * PRINTS_PER_S + 0.01)) <= self._tick:
             return
         self._tick = tick
+        # A frame that is held, or a lull that was not decoded, is printed as often as any other.
+        while self._times_s and time_s - self._times_s[-1] > LONGEST_PRINT_S:
+            self._keep(self._glimpses[-1], self._times_s[-1] + LONGEST_PRINT_S / 8)
+        self._keep(cv2.resize(luma, GLIMPSE_SIZE, interpolation=cv2.INTER_NEAREST_EXACT), time_s)
+
+    def _keep(self, glimpse: Image, time_s: float) -> None:
         self._times_s.append(time_s)
-        self._glimpses.append(cv2.resize(luma, GLIMPSE_SIZE, interpolation=cv2.INTER_NEAREST_EXACT))
+        self._glimpses.append(glimpse)
         if len(self._glimpses) == 2 * BATCH:  # so that the last batch is never a short one
             self._print(BATCH)
 

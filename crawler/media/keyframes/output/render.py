@@ -10,8 +10,9 @@ from av.video.frame import VideoFrame
 from av.video.reformatter import Interpolation, VideoReformatter
 
 from crawler.media.keyframes.arrays import Image
-from crawler.media.keyframes.measure import pixels
+from crawler.media.keyframes.transparency import flattened
 from crawler.media.video.geometry import Geometry
+from crawler.media.video.planes import has_alpha, pixels
 
 SMALLEST_DEINTERLACED_SIDE = 4
 
@@ -75,6 +76,8 @@ def to_bgr(frame: VideoFrame) -> Image:
     if frame.colorspace == MATRIX_UNSPECIFIED and not frame.format.is_rgb:
         frame.colorspace = MATRIX_BT2020 if to_nits else _customary_matrix(frame)
     if to_nits is None:
+        if has_alpha(frame):
+            return flattened(_convert(frame, "bgra"))
         return _from_planes(frame) if _is_plain_yuv(frame) else _convert(frame, "bgr24")
     signal = _convert(frame, "rgb48le")
     image = np.empty(signal.shape, np.uint8)

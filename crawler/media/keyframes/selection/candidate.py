@@ -27,6 +27,8 @@ class CandidateFrame:
     damaged: bool
     look: Image
     """Y, U and V planes of a few pixels each, one below the other."""
+    sketch: Image
+    after_lull: bool = False
     shortlisted: bool = False
     regular: bool = False
     """Whether `every_s` asks for it."""
@@ -35,7 +37,16 @@ class CandidateFrame:
     def of(cls, index: int, decoded: DecodedFrame, sample: Sample) -> Self:
         planes = sample.thumbnail.reshape(-1, sample.thumbnail.shape[-1])
         look = cv2.resize(planes, (LOOK_WIDTH, 3 * LOOK_HEIGHT), interpolation=cv2.INTER_AREA)
-        return cls(index, decoded.time_s, decoded.address, sample.measures, decoded.damaged, look)
+        return cls(
+            index,
+            decoded.time_s,
+            decoded.address,
+            sample.measures,
+            decoded.damaged,
+            look,
+            sample.sketch,
+            decoded.after_lull,
+        )
 
 
 def layouts(candidates: list[CandidateFrame]) -> Image:

@@ -1,7 +1,8 @@
 """Decides which frames become stills, as the shots become known.
 
 A shot is divided into views, each a stretch that shows much the same thing. Every view gives
-its best frame, unless the shot already has a still like it.
+its best frame, unless the shot already has a still like it. Where the background is still, so
+does every moment.
 """
 
 from bisect import bisect_right
@@ -10,9 +11,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crawler.media.keyframes.arrays import Series
-from crawler.media.keyframes.measure import BLANK_CONTRAST, BLANK_SHARPNESS
+from crawler.media.keyframes.moments.finder import Moment, find_moments, is_shown
+from crawler.media.keyframes.moments.rests import find_rests, holds_still
+from crawler.media.keyframes.moments.stage import Stage
 from crawler.media.keyframes.selection.candidate import CandidateFrame, layouts, unlikeness
+from crawler.media.keyframes.selection.rating import is_usable, ranked
 from crawler.media.keyframes.shots.settle import ShotSpan
 
 # Shorter changes are action within a view, such as a passing hand.
@@ -29,26 +32,15 @@ FRONT_RUNNERS = 2
 # A still that `every_s` asks for replaces a view's best if it is this near, alike and sharp.
 MOMENT_S, SAME_CONTENT, AS_SHARP = 0.5, 0.25, 0.9
 
-# Lets the other factors decide among frames with no detail at all.
-SHARPNESS_FLOOR = 0.01
-# Frames under this share of the sharpness of the view's sharper ones are blurred, faded or washed
-# out, and have no say in what is usual for it, however many they are.
-SOFT_SHARE = 0.5
-SHARP_QUANTILE = 0.75
-# A frame this many luma levels from the usual brightness is worth half as much.
-EXPOSURE_TOLERANCE = 25.0
-# And so is one that strays this much further from the usual picture than most frames do.
-STRAY_TOLERANCE = 0.4
-# A picture that is changing fast is likely to be blurred or blended. Speeds are in levels a second.
-MOTION_PENALTY = 0.7
-CALM_SPEED = 5.0
-# The ends of a shot may hold the rest of a transition, so they must be sharper to win.
-END_PENALTY = 0.2
-END_REACH_S = 0.5
-# A frame that was not shortlisted must be decoded again from its keyframe, so it has to be
-# better by a margin that grows with that distance, in packets.
-REFETCH_PACKETS = (0, 30, 120)
-REFETCH_WORTH = (0.93, 0.55, 0.35)
+# A shot is searched for moments if it lasts this long, and a longer one this much at a time.
+SHORTEST_STAGE_S, LONGEST_STAGE_S = 2.0, 60.0
+# A shot can save up this many stills, and earns one in this time. A slide costs less than one.
+MOST_SAVED, EARNING_S, SLIDE_COST = 20.0, 10.0, 0.3
+# Soon after a slide that stayed for a while, a brief shot on a flat ground is an animation.
+ANIMATION_REACH_S, LONGEST_ANIMATION_S, SHORTEST_SLIDE_S = 8.0, 2.0, 3.0
+GLIMPSE_S = 0.3
+
+Offer = tuple[Moment, CandidateFrame]
 
 
 class Chooser:
@@ -57,6 +49,9 @@ class Chooser:
     def __init__(self) -> None:
         self.waiting: list[CandidateFrame] = []
         self._recent: deque[CandidateFrame] = deque(maxlen=REMEMBERED_PICKS)
+        self._saved, self._saved_at_s = MOST_SAVED, 0.0
+        self._slide_s = -np.inf
+        self._end_s = 0.0
 
     def add(self, candidate: CandidateFrame) -> None:
         self.waiting.append(candidate)
@@ -70,35 +65,126 @@ class Chooser:
             start, stop = (
                 max(0, min(i, horizon) - first) for i in (shot.clean.start, shot.clean.stop)
             )
-            views = _views(self.waiting[start:stop])
+            left = self.waiting[start:stop]
             is_over = shot.clean.stop <= horizon
-            if views and not is_over:
-                unfinished = views.pop()
-                decided = unfinished[0].index
-                _thin_shortlist(unfinished)
-            picks += self._pick(views, shot, is_over=is_over)
+            while left:
+                stretch = _first_stretch(left)
+                is_last = len(stretch) == len(left)
+                found, done = self._decide(stretch, shot, is_last=is_last, is_over=is_over)
+                picks += found
+                left = left[done:]
+                if is_last:
+                    break
+            if left:
+                decided = left[0].index
         chosen = {pick.index for pick in picks}
-        done, self.waiting = self.waiting[: decided - first], self.waiting[decided - first :]
-        return [c for c in done if c.regular or c.index in chosen]
+        spent, self.waiting = self.waiting[: decided - first], self.waiting[decided - first :]
+        return [c for c in spent if c.regular or c.index in chosen]
 
-    def finish(self, shots: Sequence[ShotSpan]) -> list[CandidateFrame]:
+    def finish(self, shots: Sequence[ShotSpan], end_s: float) -> list[CandidateFrame]:
         """Return the remaining picks, and one at least if there has been none."""
         rest = self.waiting
+        # A file seldom says how long its last frame is held. It may be as long as the one before.
+        self._end_s = max(end_s, 2 * rest[-1].time_s - rest[-2:][0].time_s)
         picks = self.settle(shots, rest[-1].index + 1)
         return picks if picks or self._recent else ranked(rest)[:1]
 
-    def _pick(
-        self, views: list[list[CandidateFrame]], shot: ShotSpan, *, is_over: bool
-    ) -> list[CandidateFrame]:
-        picks = []
-        for view in views:
-            best = ranked(view)[0]
-            earlier = [pick for pick in self._recent if pick.index in shot.frames]
-            last_chance = is_over and view is views[-1] and not earlier
-            if last_chance or (is_usable(best) and _is_new(best, earlier)):
-                picks.append(_regular_twin(best, view) or best)
-                self._recent.append(best)
-        return picks
+    def _decide(
+        self, stretch: list[CandidateFrame], shot: ShotSpan, *, is_last: bool, is_over: bool
+    ) -> tuple[list[CandidateFrame], int]:
+        """Return the picks of a stretch, and how many of its frames are done with."""
+        ends, is_growing = is_last and is_over, is_last and not is_over
+        start_s, end_s = stretch[0].time_s, self._leaves_s(stretch[-1])
+        stage = Stage(stretch)
+        moments: list[Moment] = []
+        done = len(stretch)
+        if end_s - start_s >= SHORTEST_STAGE_S and stage.is_still:
+            rests = find_rests(stage, end_s)
+            moments, done = find_moments(stage, rests, goes_on=not is_last)
+            if is_growing:
+                _thin_shortlist(stretch, [moment.frames for moment in moments] or _views(stretch))
+                return [], 0
+            views = _views(stretch[:done])
+            if stage.is_drawn:  # between slides there are only animations, unless a film plays
+                resting = [stage.between(*rest) for rest in rests]
+                views = [v for v in views if not any(_overlap(v, frames) for frames in resting)]
+        else:
+            views = _views(stretch)
+            if is_growing or (not ends and len(views) > 1):
+                unfinished = views.pop()
+                done -= len(unfinished)
+                _thin_shortlist(unfinished, [unfinished])
+        earlier = [pick for pick in self._recent if pick.index in shot.frames]
+        if not earlier:
+            self._saved = MOST_SAVED
+            if ends and self._is_animation(stage, end_s):
+                return [], done
+        if end_s - start_s >= SHORTEST_SLIDE_S and any(moment.is_slide for moment in moments):
+            self._slide_s = end_s
+        offers = _offers(stage, moments, views, earlier)
+        if ends and not earlier and not offers:
+            offers = [(Moment(stretch, 1.0), ranked(stretch)[0])]
+        offers = self._affordable(offers, end_s)
+        self._recent.extend(best for _, best in offers)
+        return [_regular_twin(best, moment.frames) or best for moment, best in offers], done
+
+    def _leaves_s(self, candidate: CandidateFrame) -> float:
+        """When it leaves the screen, as far as is known."""
+        if candidate is self.waiting[-1]:
+            return max(candidate.time_s, self._end_s)
+        return self.waiting[candidate.index - self.waiting[0].index + 1].time_s
+
+    def _is_animation(self, stage: Stage, end_s: float) -> bool:
+        start_s = stage.time_s[0]
+        if start_s - self._slide_s > ANIMATION_REACH_S or not stage.is_drawn:
+            return False
+        if end_s - start_s > LONGEST_ANIMATION_S or find_rests(stage, end_s):
+            return False
+        # A slide that is only flicked past holds still all the same.
+        return end_s - start_s < GLIMPSE_S or not holds_still(stage)
+
+    def _affordable(self, offers: list[Offer], time_s: float) -> list[Offer]:
+        """The weightiest that the shot has saved up for, in order."""
+        self._saved = min(MOST_SAVED, self._saved + (time_s - self._saved_at_s) / EARNING_S)
+        self._saved_at_s, kept = time_s, []
+        for moment, best in sorted(offers, key=lambda offer: -offer[0].weight):
+            if (cost := SLIDE_COST if moment.is_slide else 1) <= self._saved:
+                self._saved -= cost
+                kept.append((moment, best))
+        return sorted(kept, key=lambda offer: offer[1].index)
+
+
+def _first_stretch(candidates: list[CandidateFrame]) -> list[CandidateFrame]:
+    end_s = candidates[0].time_s + LONGEST_STAGE_S
+    count = bisect_right(candidates, end_s, key=lambda candidate: candidate.time_s)
+    return candidates[: min(count + 1, LONGEST_VIEW_FRAMES)]
+
+
+def _offers(
+    stage: Stage,
+    moments: list[Moment],
+    views: list[list[CandidateFrame]],
+    earlier: list[CandidateFrame],
+) -> list[Offer]:
+    """The best frame of each moment, and of each view, that shows something new."""
+    scenes = [moment for moment in moments if not (moment.is_slide or moment.is_passing)]
+    if len(scenes) == 1:  # nothing came or went, so the views have more frames to choose from
+        moments = [moment for moment in moments if moment is not scenes[0]]
+    offers: list[Offer] = []
+    for moment in moments:
+        best = ranked(moment.frames)[0]
+        shown = [*earlier, *(pick for _, pick in offers)][-REMEMBERED_PICKS:]
+        if is_usable(best) and not any(is_shown(stage, moment, best, pick) for pick in shown):
+            offers.append((moment, best))
+    for view in views:
+        best = ranked(view)[0]
+        if is_usable(best) and _is_new(best, [*earlier, *(pick for _, pick in offers)]):
+            offers.append((Moment(view, 1.0), best))
+    return offers
+
+
+def _overlap(one: Sequence[CandidateFrame], other: Sequence[CandidateFrame]) -> bool:
+    return one[0].index <= other[-1].index and other[0].index <= one[-1].index
 
 
 def shot_of(shots: Sequence[ShotSpan], index: int) -> int:
@@ -139,7 +225,7 @@ def _views(candidates: list[CandidateFrame]) -> list[list[CandidateFrame]]:
     return views
 
 
-def _regular_twin(best: CandidateFrame, view: list[CandidateFrame]) -> CandidateFrame | None:
+def _regular_twin(best: CandidateFrame, view: Sequence[CandidateFrame]) -> CandidateFrame | None:
     for other in view:
         if other.regular and abs(other.time_s - best.time_s) <= MOMENT_S:
             rows = layouts([best, other])
@@ -158,66 +244,13 @@ def _is_new(candidate: CandidateFrame, earlier: list[CandidateFrame]) -> bool:
     return bool((unlikeness(rows[1:], rows[0]) > NEW_CONTENT).all())
 
 
-def _thin_shortlist(view: list[CandidateFrame]) -> None:
-    for candidate in [c for c in ranked(view) if c.shortlisted][FRONT_RUNNERS:]:
-        candidate.shortlisted = False
-
-
-def is_usable(candidate: CandidateFrame) -> bool:
-    measures = candidate.measures
-    blank = measures.contrast < BLANK_CONTRAST and measures.sharpness < BLANK_SHARPNESS
-    return not (blank or candidate.damaged)
-
-
-def ranked(view: list[CandidateFrame]) -> list[CandidateFrame]:
-    """Return the best first. Blank, damaged and soft frames are left out if there are others."""
-    rivals = _without_soft([c for c in view if is_usable(c)] or view)
-    merit = np.array([c.measures.sharpness for c in rivals]) + SHARPNESS_FLOOR
-    merit *= _exposure(rivals) * _typicality(rivals) * _ease(rivals)
-    places = np.array([c.index for c in rivals]) - view[0].index
-    merit *= (_centrality(view) * _steadiness(view))[places]
-    return [rivals[position] for position in np.argsort(-merit, kind="stable")]
-
-
-def _without_soft(rivals: list[CandidateFrame]) -> list[CandidateFrame]:
-    sharpness = sorted(c.measures.sharpness for c in rivals)
-    least = SOFT_SHARE * sharpness[int(SHARP_QUANTILE * len(sharpness))]
-    return [c for c in rivals if c.measures.sharpness >= least]
-
-
-def _exposure(rivals: list[CandidateFrame]) -> Series:
-    brightness = np.array([c.measures.brightness for c in rivals])
-    return _halved_at(EXPOSURE_TOLERANCE, brightness - np.median(brightness))
-
-
-def _typicality(rivals: list[CandidateFrame]) -> Series:
-    rows = layouts(rivals)
-    stray = unlikeness(rows, np.median(rows, axis=0))
-    return _halved_at(STRAY_TOLERANCE, np.maximum(stray - np.median(stray), 0))
-
-
-def _steadiness(view: list[CandidateFrame]) -> Series:
-    if len(view) == 1:
-        return np.ones(1)
-    looks = np.array([c.look for c in view], np.float32)
-    speeds = np.abs(np.diff(looks, axis=0)).mean(axis=(1, 2)) / np.diff([c.time_s for c in view])
-    either_side = np.pad(speeds, 1, "edge")
-    speed = (either_side[:-1] + either_side[1:]) / 2
-    return np.asarray(1 - MOTION_PENALTY * speed / (speed + np.median(speed) + CALM_SPEED))
-
-
-def _centrality(view: list[CandidateFrame]) -> Series:
-    time_s = np.array([c.time_s for c in view])
-    inside_s = np.minimum(time_s - time_s[0], time_s[-1] - time_s)
-    reach_s = min(END_REACH_S, inside_s.max()) or END_REACH_S
-    return np.asarray(1 - END_PENALTY * np.maximum(1 - inside_s / reach_s, 0) ** 2)
-
-
-def _ease(rivals: list[CandidateFrame]) -> Series:
-    packets = [c.address.packet - c.address.entry for c in rivals]
-    worth = np.interp(packets, REFETCH_PACKETS, REFETCH_WORTH)
-    return np.where([c.shortlisted for c in rivals], 1, worth)
-
-
-def _halved_at(tolerance: float, deviation: Series) -> Series:
-    return np.asarray(1 / (1 + (deviation / tolerance) ** 2))
+def _thin_shortlist(
+    stretch: list[CandidateFrame], contests: Sequence[Sequence[CandidateFrame]]
+) -> None:
+    """Let go of all but the front runners, and the newest, whose moment may be to come."""
+    kept = {c.index for c in [c for c in stretch if c.shortlisted][-1:]}
+    for rivals in contests:
+        held = [c.index for c in ranked(rivals) if c.shortlisted]
+        kept.update(held[: FRONT_RUNNERS if rivals is contests[-1] else 1])
+    for candidate in stretch:
+        candidate.shortlisted &= candidate.index in kept

@@ -15,6 +15,7 @@ from av.video.frame import VideoFrame
 from crawler.errors import TransientError
 from crawler.media.keyframes.measure import Sampler
 from crawler.media.keyframes.selection.candidate import CandidateFrame
+from crawler.media.video.clock import TIME_EPSILON_S
 from crawler.media.video.container import open_video
 from crawler.media.video.decode import REORDER_LIMIT, Address, DecodedFrame, FrameDecoder
 from crawler.models.keyframes import KeyframeOptions
@@ -105,7 +106,7 @@ class SecondPass:
         self._stack = ExitStack()
         self._sampler = Sampler()
         self._decoder: FrameDecoder | None = None
-        self._frames: Iterator[tuple[int, DecodedFrame]] = iter(())
+        self._frames: Iterator[DecodedFrame] = iter(())
         self._may_skip = True
         self._last: tuple[Address, VideoFrame] | None = None
 
@@ -131,7 +132,7 @@ class SecondPass:
         self.close()
         video = self._stack.enter_context(open_video(self._file, threads=self._threads))
         self._decoder = FrameDecoder(video, sparse=self._is_whole, every_s=self._every_s)
-        self._frames = enumerate(self._decoder.frames())
+        self._frames = self._decoder.frames()
         return self._decoder
 
     def _by_skipping(self, candidate: CandidateFrame) -> VideoFrame | None:
@@ -140,7 +141,7 @@ class SecondPass:
         That happens where a packet is wrongly marked as a keyframe, or a skipped one held settings.
         """
         (self._decoder or self._open()).skip_to(candidate.address)
-        for _, decoded in self._frames:
+        for decoded in self._frames:
             if decoded.address.packet == candidate.address.packet:
                 checksum = self._sampler.sample(decoded).measures.checksum
                 return decoded.frame if checksum == candidate.measures.checksum else None
@@ -149,10 +150,11 @@ class SecondPass:
         return None
 
     def _by_counting(self, candidate: CandidateFrame) -> VideoFrame:
-        """Repeat the first pass exactly."""
-        for index, decoded in self._frames:
-            is_same_packet = decoded.address.packet == candidate.address.packet
-            if index == candidate.index if self._is_whole else is_same_packet:
+        """Decode from the start, as the first pass did."""
+        for decoded in self._frames:
+            # One packet may give several frames. In a range, a held frame has the range's time.
+            is_due = not self._is_whole or decoded.time_s > candidate.time_s - TIME_EPSILON_S
+            if is_due and decoded.address.packet == candidate.address.packet:
                 return decoded.frame
         raise TransientError(
             f"{self._file} changed while it was being read; try again once it is complete.",

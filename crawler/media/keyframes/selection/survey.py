@@ -77,7 +77,7 @@ class Survey:
         shots = self._finder.shots()
         starts_s = [self._times_s[shot.frames.start] for shot in shots]
         self.edges_s = [round(edge_s, TIME_DIGITS) for edge_s in (*starts_s, end_s)]
-        picks = self._deferred + self._chooser.finish(shots)
+        picks = self._deferred + self._chooser.finish(shots, end_s)
         if self._options.max_frames is not None:
             picks = spread(picks, self._options.max_frames, self._times_s[0], end_s)
         yield from self._stills(picks, shots)

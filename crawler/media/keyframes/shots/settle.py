@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from crawler.media.keyframes.shots.window import Transition
+from crawler.media.keyframes.shots.window import HELD_S, Transition
 
 # What lies between two cuts for less than this is a flash frame, not a shot.
 SHORTEST_SHOT_S = 0.075
@@ -84,6 +84,11 @@ def _clean(before: Transition, after: Transition, cuts: set[int], time_s: Sequen
     # A transition that meets the shot with a cut has nothing uncertain about that end.
     lead_s = CUT_GUARD_S if before.stop in cuts else _guard_s(before, time_s)
     tail_s = CUT_GUARD_S if after.start in cuts else _guard_s(after, time_s)
+    # Nor has a frame that stays on screen.
+    lead_s, tail_s = (
+        0 if end + 1 < len(time_s) and time_s[end + 1] - time_s[end] > HELD_S else guard_s
+        for end, guard_s in ((first, lead_s), (last, tail_s))
+    )
     allowed_s = LARGEST_GUARD_SHARE * (time_s[last] - time_s[first])
     scale = allowed_s / (lead_s + tail_s) if lead_s + tail_s > allowed_s else 1
     start = bisect_left(time_s, time_s[first] + scale * lead_s, first, last)

@@ -27,6 +27,8 @@ DETAIL_BLUR = (5, 5)
 # Samples may skip frames, so the frame period is read from the shorter gaps.
 FRAME_GAP_PERCENTILE = 10
 SHORTEST_GAP_S = 1e-3
+# A frame that stays this long, and for this many frames' time, was held.
+HELD_S, HELD_FRAMES = 0.6, 4
 
 # Looking at this many frames, evenly spread, is enough to see what changes.
 LOOKS = 48
@@ -80,13 +82,15 @@ class Window:
 
     @cached_property
     def gaps_s(self) -> Series:
-        """Each sample's time since the one before it."""
-        return np.maximum(np.diff(self.time_s, prepend=-np.inf), SHORTEST_GAP_S)
+        """The time in which each sample came about. A held frame does not change as it waits."""
+        gaps_s = np.maximum(np.diff(self.time_s, prepend=-np.inf), SHORTEST_GAP_S)
+        gaps_s[1:][gaps_s[1:] > max(HELD_S, HELD_FRAMES * self.frame_s)] = self.frame_s
+        return np.asarray(gaps_s)
 
     @cached_property
     def frame_s(self) -> float:
         """How long one frame of the video lasts."""
-        gaps_s = self.gaps_s[1:]
+        gaps_s = np.maximum(np.diff(self.time_s), SHORTEST_GAP_S)
         return float(np.percentile(gaps_s, FRAME_GAP_PERCENTILE)) if len(gaps_s) else 1.0
 
     def beyond(self, index: int, direction: int, duration_s: float) -> range:

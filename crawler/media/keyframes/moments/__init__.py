@@ -1,0 +1,1 @@
+"""What happens within a shot whose background stays still."""
