@@ -21,7 +21,7 @@ import sharpness
 import tools
 import videos
 from bytecode import compile_checkout
-from usage import measure
+from usage import Command, measure
 
 # Ratios of sharpness closer to 1 than this cannot be seen.
 VISIBLE_RATIO = 1.05
@@ -42,26 +42,53 @@ class Bench:
         return sorted([*self.footage.glob("edited/*"), *self.footage.glob("single/*")])
 
     @cached_property
+    def calm(self) -> list[Path]:
+        return sorted(self.footage.glob("calm/*"))
+
+    @cached_property
     def results(self) -> list[tools.Result]:
         return tools.framecrawl_results(self.clips, self.out)
 
 
 def report_cpu(bench: Bench) -> None:
-    video = videos.cost_video(bench.footage)
-    commands = {
-        "framecrawl": tools.framecrawl([video], bench.out),
-        "bare decode": tools.bare_decode(video),
+    inputs = {
+        "Calm clips": bench.calm,
+        "3 minutes of 720p30 slides with a speaker": [videos.slides_video(bench.footage)],
+        "3 minutes of edited 720p30": [videos.cost_video(bench.footage)],
     }
-    if bench.with_peers:
-        commands["PySceneDetect"] = tools.scenedetect(video, bench.out, "save-images", "-n", "1")
-        commands["ffmpeg"] = tools.ffmpeg(video, bench.out)
+    for title, files in inputs.items():
+        _compare_cpu(bench, title, files)
+
+
+def report_codecs(bench: Bench) -> None:
+    for codec in ("VP9", "AV1"):
+        video = videos.slides_video(bench.footage, codec)
+        commands = {
+            "framecrawl": [tools.framecrawl([video], bench.out)],
+            "bare decode": [tools.bare_decode(video)],
+        }
+        _report_cpu(f"The slides in {codec}", commands, bench.runs)
+
+
+def _compare_cpu(bench: Bench, title: str, files: list[Path]) -> None:
+    commands = {"framecrawl": [tools.framecrawl(files, bench.out)]}
+    if bench.with_peers:  # each takes one file at a time
+        saving = ("save-images", "-n", "1")
+        commands["PySceneDetect"] = [tools.scenedetect(f, bench.out, *saving) for f in files]
+        commands["ffmpeg"] = [tools.ffmpeg(file, bench.out) for file in files]
+    _report_cpu(title, commands, bench.runs)
+
+
+def _report_cpu(title: str, commands: dict[str, list[Command]], runs: int) -> None:
     # Taking turns spreads any change in the machine's load over all of them.
-    rounds = [{n: measure(c).cpu_s for n, c in commands.items()} for _ in range(bench.runs)]
+    rounds = [
+        {name: sum(measure(command).cpu_s for command in own) for name, own in commands.items()}
+        for _ in range(runs)
+    ]
     cpu_s = {name: median(times[name] for times in rounds) for name in commands}
-    _heading("3 minutes of 720p30", "CPU s", "Times a bare decode", "Times framecrawl")
+    _heading(title, "CPU s", "Times framecrawl")
     for name, used_s in cpu_s.items():
-        ratios = (f"{used_s / cpu_s[base]:.2f}" for base in ("bare decode", "framecrawl"))
-        _row(name, f"{used_s:.1f}", *ratios)
+        _row(name, f"{used_s:.1f}", f"{used_s / cpu_s['framecrawl']:.2f}")
 
 
 def report_prints(bench: Bench) -> None:
@@ -79,14 +106,25 @@ def report_memory(bench: Bench) -> None:
 
 
 def report_accuracy(bench: Bench) -> None:
-    results = {"framecrawl": bench.results}
+    _compare_scores(bench, "Accuracy", "score.py", bench.clips, bench.results)
+
+
+def report_moments(bench: Bench) -> None:
+    ours = tools.framecrawl_results(bench.calm, bench.out)
+    _compare_scores(bench, "Moments", "score_moments.py", bench.calm, ours)
+
+
+def _compare_scores(
+    bench: Bench, title: str, scorer: str, clips: list[Path], ours: list[tools.Result]
+) -> None:
+    results = {"framecrawl": ours}
     if bench.with_peers:
-        results["PySceneDetect"] = [tools.scenedetect_result(c, bench.out) for c in bench.clips]
-        results["ffmpeg"] = [tools.ffmpeg_result(clip, bench.out) for clip in bench.clips]
-    scores = {name: _score(bench.footage, found) for name, found in results.items()}
-    _heading("Accuracy", *scores)
+        results["PySceneDetect"] = [tools.scenedetect_result(clip, bench.out) for clip in clips]
+        results["ffmpeg"] = [tools.ffmpeg_result(clip, bench.out) for clip in clips]
+    scores = {name: _score(bench.footage / scorer, found) for name, found in results.items()}
+    _heading(title, *scores)
     for figure in scores["framecrawl"]:
-        _row(figure, *(f"{score[figure]:.3f}" for score in scores.values()))
+        _row(figure, *(str(score[figure]) for score in scores.values()))
 
 
 def report_sharpness(bench: Bench) -> None:
@@ -104,16 +142,18 @@ def report_sharpness(bench: Bench) -> None:
 
 SECTIONS = {
     "cpu": report_cpu,
+    "codecs": report_codecs,
     "prints": report_prints,
     "memory": report_memory,
     "accuracy": report_accuracy,
+    "moments": report_moments,
     "sharpness": report_sharpness,
 }
 
 
-def _score(footage: Path, results: list[tools.Result]) -> dict[str, float]:
+def _score(scorer: Path, results: list[tools.Result]) -> dict[str, float | str]:
     lines = "\n".join(map(json.dumps, results))
-    output = subprocess.check_output([sys.executable, footage / "score.py"], input=lines, text=True)
+    output = subprocess.check_output([sys.executable, scorer], input=lines, text=True)
     return dict(json.loads(output))
 
 
@@ -140,7 +180,7 @@ def main() -> None:
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
     compile_checkout()
     if not os.environ.get("FOOTAGE_DIR"):
-        parser.error("set FOOTAGE_DIR to the folder that holds edited/, single/ and score.py")
+        parser.error("set FOOTAGE_DIR to the folder that holds the clips and their scorers")
     with tempfile.TemporaryDirectory() as out:
         footage = Path(os.environ["FOOTAGE_DIR"])
         bench = Bench(footage, Path(out), not args.no_peers, max(1, args.runs), args.sheet)

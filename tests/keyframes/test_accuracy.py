@@ -19,9 +19,9 @@ pytestmark = [
 ]
 
 
-def score(files, truth, out_dir):
+def score(files, truth, out_dir, scorer="score.py"):
     lines = [extract_keyframes(file, out_dir / file.name).model_dump_json() for file in files]
-    command = [sys.executable, FOOTAGE / "score.py", "--truth", truth, "--per-clip"]
+    command = [sys.executable, FOOTAGE / scorer, "--truth", truth, "--per-clip"]
     return json.loads(subprocess.check_output(command, input="\n".join(lines), text=True))
 
 
@@ -33,8 +33,16 @@ def test_accuracy_holds_on_real_footage(tmp_path):
     assert figures["f1"] >= 0.915
     assert figures["gradual_recall"] >= 0.85
     assert figures["shots_with_a_keyframe"] >= 0.97
-    assert figures["keyframes_per_shot"] <= 1.6
+    assert figures["keyframes_per_shot"] <= 1.5
     assert figures["keyframes_in_transitions"] <= 0.01
+
+
+def test_the_moments_of_calm_footage_get_their_stills(tmp_path):
+    figures = score(FOOTAGE.glob("calm/*"), FOOTAGE / "moments.json", tmp_path, "score_moments.py")
+
+    assert figures["found"] >= 0.96
+    assert int(figures["camera"].partition("/")[0]) >= 15
+    assert figures["excess"] <= 0.02
 
 
 def test_accuracy_holds_on_assembled_edits(tmp_path):

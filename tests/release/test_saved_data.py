@@ -103,3 +103,19 @@ def test_work_goes_on_from_saved_data(restored, internet, clip):
         (submission,) = stack.client.extract(video=source, keyframes={"format": "png"})
         (still,) = stack.wait(submission.job_id).keyframes
         assert Path(still.path).read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.slow
+def test_a_crawl_keeps_a_pruned_videos_earlier_stills(restored, internet):
+    stack, then = restored
+    held = stack.client.job("whole").videos[0]
+    served = Path(held.filepaths[0]).read_bytes()
+    stack.client.prune(older_than="0s", videos=True)
+    stack.worker("crawl")
+    stack.worker("extract")
+
+    (child,) = stack.finish(urls=[internet.video(f"{SITE}/whole.mp4", served)]).children
+
+    stills = stack.client.job(child.job_id).keyframes
+    assert stills
+    assert {still.frame_id for still in stills} <= set(then["frames"])

@@ -85,9 +85,8 @@ def extract(
         shots: list[Shot] = []
         for frames, (start_s, end_s), own_options in parts:
             survey = Survey(own_options, second_pass, printer)
-            for frame, time_s, shot in survey.run(
-                source, in_bursts(thinned(frames, options.every_s))
-            ):
+            worth_measuring = in_bursts(thinned(frames, options.every_s))
+            for frame, time_s, shot in survey.run(source, worth_measuring, parts.decoder):
                 geometry = display_geometry(parts.video.stream, frame)
                 writer.add(frame, geometry, time_s=max(time_s, start_s), shot=len(shots) + shot)
             edges_s = [start_s, *survey.edges_s[1:-1], min(survey.edges_s[-1], end_s)]

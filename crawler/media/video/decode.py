@@ -18,7 +18,7 @@ from av.video.stream import VideoStream
 
 from crawler.media.video.clock import holds_tick
 from crawler.media.video.container import DISCONTINUOUS, VideoFile, invalid_video, open_video
-from crawler.media.video.packets import Coded, Packet, mark_spare
+from crawler.media.video.packets import Coded, Packet, mark_spare, silent_bytes
 
 FALLBACK_RATE = 25
 # No codec holds a frame back for this many packets.
@@ -57,11 +57,14 @@ class DecodedFrame:
     """Whether this frame, or one since the last keyframe, failed to decode cleanly."""
     after_lull: bool = False
     """Whether the frames before it were left out, because nothing happens in them."""
+    is_repeat: bool = False
+    """Whether its packet has no room for anything but the frame before it."""
 
 
 class _Stamp(NamedTuple):
     pts: int | None
     is_keyframe: bool
+    is_repeat: bool = False
 
 
 class FrameDecoder:
@@ -85,6 +88,12 @@ class FrameDecoder:
         self._skip_lulls = skip_lulls and every_s is None and _can_restart(video)
         self._after_lull = False
         self._pixels = video.stream.width * video.stream.height
+        # Where frames are reordered, the smallest packet may show a new picture that came early.
+        codec = video.stream.codec_context
+        is_in_order = codec.name == "h264" and not codec.has_b_frames
+        self._repeat_bytes = (
+            silent_bytes(self._pixels) if is_in_order and self._pixels > CHEAP_PIXELS else 0
+        )
         self._every_s = every_s
         self._tick_s = video.tick_s
         self._clock = video.new_clock()
@@ -92,6 +101,8 @@ class FrameDecoder:
         self._target: Address | None = None
         self._entry = 0
         self._failed_at = -1
+        self.lull_end_s = 0.0
+        """When the latest lull ends. The video may end in one."""
         self.stopped_early = False
         """Whether the container became unreadable before its end."""
 
@@ -113,7 +124,9 @@ class FrameDecoder:
             found = True
             after_lull, self._after_lull = self._after_lull, False
             address = Address(number, entry)
-            yield DecodedFrame(frame, time_s, duration_s, address, damaged, after_lull)
+            yield DecodedFrame(
+                frame, time_s, duration_s, address, damaged, after_lull, stamp.is_repeat
+            )
         if not found and self._target is None:
             raise invalid_video(self._video.file, "has no frame that can be decoded")
 
@@ -159,7 +172,7 @@ class FrameDecoder:
                     lulls.shown = frame
                     yield frame
 
-    def _pass(self, first: Coded, keyframe: VideoFrame | None) -> Iterator[VideoFrame]:
+    def _pass(self, first: Coded, keyframe: VideoFrame | None, last: Coded) -> Iterator[VideoFrame]:
         yield from self._decode(None)
         self._video.decoder.flush_buffers()
         self._stamps.clear()
@@ -167,6 +180,8 @@ class FrameDecoder:
             self._stamps[first.number] = _Stamp(first.pts, True)
             yield keyframe
         self._after_lull = True
+        shown_s = (last.packet.duration or 0) * self._tick_s or nominal_frame_s(self._video.stream)
+        self.lull_end_s = (self._clock.foresee((last.pts or 0) * self._tick_s) or 0) + shown_s
 
     def _feed(self, coded: Coded) -> list[VideoFrame]:
         number, packet = coded.number, coded.packet
@@ -174,7 +189,9 @@ class FrameDecoder:
             # The decoder knows which frames are referred to, and decodes those regardless.
             spare = coded.spare is not None and not self._is_wanted(number, coded.spare)
             self._video.decoder.skip_frame = "NONREF" if spare else "DEFAULT"
-        self._stamps[number] = _Stamp(coded.pts, packet.is_keyframe)
+        self._stamps[number] = _Stamp(
+            coded.pts, packet.is_keyframe, packet.size <= self._repeat_bytes
+        )
         self._stamps.pop(number - REORDER_LIMIT, None)
         # Decoders copy `pts` from packet to frame, so it carries the number through reordering.
         packet.pts = number

@@ -31,7 +31,8 @@ TRUSTED_SHARE = 0.03
 # A blinking cursor or a clock costs less than this share of a keyframe.
 HUSH_SHARE = 0.012
 # A speaker's inset makes a murmur: no packet far above the larger ones, or near a keyframe's size.
-MURMUR_PERCENTILE, MURMUR_SPREAD, MURMUR_SHARE = 85, 4.0, 0.1
+# There are two percentiles, since AV1 spends most of its bytes on one frame in sixteen.
+MURMUR_PERCENTILES, MURMUR_SPREADS, MURMUR_SHARE = (85, 95), (4.0, 2.0), 0.1
 # The inset fits in a box of this share of the picture, and the rest is a drawing: mostly flat.
 LARGEST_INSET = 0.1
 FLAT_SHARE = 0.5
@@ -52,6 +53,8 @@ class Lull(NamedTuple):
 
     first: Coded
     keyframe: VideoFrame | None
+    last: Coded
+    """The one that is shown last."""
 
 
 class Lulls:
@@ -72,24 +75,25 @@ class Lulls:
             for start, quiet in self._quiet_ends(group, following):
                 yield from group[done:start]
                 done = start
-                if self._is_lull(group, start, following[0], quiet):
-                    yield Lull(group[start], None if start else self._keyframe(group[0]))
+                if self._is_lull(group, start, following, quiet):
+                    last = max(group, key=lambda coded: coded.pts or 0)
+                    yield Lull(group[start], None if start else self._keyframe(group[0]), last)
                     break
             else:
                 yield from group[done:]
 
     def _quiet_ends(self, group: list[Coded], following: list[Coded]) -> list[tuple[int, Quiet]]:
         """Each place from which the group is quiet, and how quiet."""
-        if not (_is_closed(group) and _is_closed(following)) or len(group) < 3:
+        if len(group) < 3 or not _is_closed(group) or (following and not _is_closed(following)):
             return []
         stamps = np.array([coded.pts for coded in group])
-        if stamps.max() >= following[0].pts:
+        if following and stamps.max() >= following[0].pts:
             return []
         sizes = np.array([coded.packet.size for coded in group])
         silent = min(self._silent_bytes, SILENT_SPREAD * sizes.min() + SILENT_SLACK)
-        usual = np.percentile(sizes[1:], MURMUR_PERCENTILE)
+        usual = (np.percentile(sizes[1:], MURMUR_PERCENTILES) * MURMUR_SPREADS).max()
         hush = max(silent, HUSH_SHARE * sizes[0])
-        murmur = max(hush, min(MURMUR_SPREAD * float(usual), MURMUR_SHARE * sizes[0]))
+        murmur = max(hush, min(float(usual), MURMUR_SHARE * sizes[0]))
         # Decoding can stop only where all that is shown earlier has been decoded.
         earliest_left = np.minimum.accumulate(stamps[::-1])[::-1]
         stops = 1 + np.flatnonzero(np.maximum.accumulate(stamps)[:-1] < earliest_left[1:])
@@ -105,7 +109,9 @@ class Lulls:
         self._loud_at = loud.max(initial=was_loud_at)
         return sorted(ends.items())
 
-    def _is_lull(self, group: list[Coded], start: int, after: Coded, quiet: Quiet) -> bool:
+    def _is_lull(
+        self, group: list[Coded], start: int, following: list[Coded], quiet: Quiet
+    ) -> bool:
         if self.shown is None or self.shown.is_corrupt:
             return False
         before = glance(self.shown)
@@ -116,7 +122,9 @@ class Lulls:
             if keyframe is None or _changed_share(before, glance(keyframe)) > LARGEST_INSET:
                 return False
             before = glance(keyframe)
-        if (next_keyframe := self._keyframe(after)) is None:
+        if not following:
+            return quiet is not Quiet.MURMURING and _says_little(group, start)
+        if (next_keyframe := self._keyframe(following[0])) is None:
             return False
         changed = _changed_share(before, glance(next_keyframe))
         if quiet is not Quiet.SILENT and 0 < changed <= LARGEST_INSET:
@@ -127,9 +135,7 @@ class Lulls:
             # The next keyframe is a new slide, so it cannot say whether this one was added to.
             last = self._preview(group, start)
             return last is not None and 0 < _changed_share(before, glance(last)) <= LARGEST_INSET
-        sizes = np.array([coded.packet.size for coded in group[max(1, start) :]])
-        said = np.maximum(sizes - SILENT_SPREAD * np.median(sizes), 0).sum()
-        return bool(changed == 0 or said < TRUSTED_SHARE * group[0].packet.size)
+        return changed == 0 or _says_little(group, start)
 
     def _keyframe(self, coded: Coded) -> VideoFrame | None:
         """Its picture, unless it is damaged, or only the start of a gradual refresh."""
@@ -180,6 +186,12 @@ def _is_closed(group: list[Coded]) -> bool:
     if not group or not group[0].packet.is_keyframe or (first := group[0].pts) is None:
         return False
     return all(c.pts is not None and c.pts >= first and not c.packet.is_discard for c in group)
+
+
+def _says_little(group: list[Coded], start: int) -> bool:
+    sizes = np.array([coded.packet.size for coded in group[max(1, start) :]])
+    said = np.maximum(sizes - SILENT_SPREAD * np.median(sizes), 0).sum()
+    return bool(said < TRUSTED_SHARE * group[0].packet.size)
 
 
 def _is_drawing(picture: NDArray[np.uint8]) -> bool:

@@ -33,4 +33,7 @@ def glance(frame: VideoFrame) -> NDArray[Any]:
 
 
 def has_alpha(frame: VideoFrame) -> bool:
-    return frame.format.has_palette or any(part.is_alpha for part in frame.format.components)
+    layout = frame.format
+    if layout.name in PLANAR_8_BIT:
+        return False
+    return layout.has_palette or any(part.is_alpha for part in layout.components)

@@ -24,6 +24,7 @@ BATCH = 20 * PRINTS_PER_S
 LIT_SHARE = 0.3
 # A glimpse this much like the last print adds nothing, until that print is this old.
 UNCHANGED, LONGEST_PRINT_S = 0.93, 4.0
+HELD_STEP_S = 0.5
 
 
 class Printer:
@@ -37,10 +38,12 @@ class Printer:
         if (tick := int(time_s * PRINTS_PER_S + 0.01)) <= self._tick:
             return
         self._tick = tick
-        # A frame that is held, or a lull that was not decoded, is printed as often as any other.
-        while self._times_s and time_s - self._times_s[-1] > LONGEST_PRINT_S:
-            self._keep(self._glimpses[-1], self._times_s[-1] + LONGEST_PRINT_S / 8)
         self._keep(cv2.resize(luma, GLIMPSE_SIZE, interpolation=cv2.INTER_NEAREST_EXACT), time_s)
+
+    def hold(self, until_s: float) -> None:
+        """The last frame stays on screen, or a lull follows. Both are printed as usual."""
+        while self._times_s and until_s - self._times_s[-1] > 2 * HELD_STEP_S:
+            self._keep(self._glimpses[-1], self._times_s[-1] + HELD_STEP_S)
 
     def _keep(self, glimpse: Image, time_s: float) -> None:
         self._times_s.append(time_s)

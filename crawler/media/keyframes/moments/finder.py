@@ -19,6 +19,8 @@ from crawler.media.keyframes.selection.candidate import CandidateFrame
 
 # What is left over for the next stretch, so that it starts by seeing the picture at rest.
 CARRIED_S = 3.0
+# Two pages of one application differ in at least this share of the picture.
+NEW_PAGE = 0.15
 
 
 @dataclass
@@ -42,21 +44,21 @@ class _State:
 def find_moments(stage: Stage, rests: list[Rest], *, goes_on: bool) -> tuple[list[Moment], int]:
     """Return the moments in order, and the number of candidates that they account for.
 
-    If the shot `goes_on`, its last state is left for later, since it may still be building.
+    If the shot `goes_on`, its last slide is left for later, since it may still be building.
     """
     states, passers = _states(stage, rests), list(find_passers(stage, rests))
     done = len(stage.candidates)
     if goes_on and rests:
         first, last = rests[-1]
         carried = int(stage.time_s.searchsorted(stage.time_s[last] - CARRIED_S, "right")) - 1
-        if (resume := max(first, carried)) >= len(stage) // 3 > 0:
+        resume = max(carried, first if stage.is_drawn else first + 1)
+        if 0 < len(stage) // 3 <= resume < len(stage):
             done = stage.places[resume]
             passers = [(rest, area) for rest, area in passers if rest.last < resume]
-            if states[-1].is_slide:
+            latest = states[-1].rest
+            states[-1].rest = Rest(latest.first, min(latest.last, resume - 1))
+            if stage.is_drawn:
                 states.pop()
-            elif states[-1].rest.last >= resume:
-                kept = Rest(states[-1].rest.first, resume - 1)
-                states[-1:] = [_State(kept, states[-1].weight, False)] * (kept.first <= kept.last)
     moments = [Moment(stage.between(*s.rest), s.weight, s.is_slide) for s in states]
     moments += [Moment(stage.between(*rest), area, is_passing=True) for rest, area in passers]
     return sorted(moments, key=lambda moment: moment.frames[0].index), done
@@ -76,6 +78,7 @@ def _states(stage: Stage, rests: list[Rest]) -> list[_State]:
             elif is_part_of(stage, held, picture):
                 states[-1] = _State(rest, max(change, latest.weight), True)
             else:
+                latest.is_slide = True
                 states.append(_State(rest, change, True))
         elif (
             area := largest_thing(stage.changed(pictures[before.last], picture))[0]
@@ -101,3 +104,9 @@ def is_shown(stage: Stage, moment: Moment, pick: CandidateFrame, by: CandidateFr
         )
     # Restless parts count here: one visitor may stand where another stood.
     return largest_swap(picture, other) < LEAST_THING
+
+
+def is_another_page(stage: Stage, pick: CandidateFrame, shown: Sequence[CandidateFrame]) -> bool:
+    """Whether a screen that never rests, as while it scrolls, shows something new."""
+    picture, *others = planes_of([pick, *shown])
+    return all(stage.share_changed(picture, other) > NEW_PAGE for other in others)

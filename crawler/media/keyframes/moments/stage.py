@@ -22,6 +22,8 @@ BEAT_S, STIR_LEVELS = 0.7, 8
 FEWEST_BEATS = 3
 # A speaker, a clock or a tree stirs, give or take this many cells, in this share of the beats.
 RESTLESS_REACH, RESTLESS_SHARE = 7, 0.6
+# A screen that stirs in more than an inset is being worked on, except where it never stops.
+LARGEST_INSET, CEASELESS_SHARE = 0.15, 0.85
 # The background is still if no more of the picture than this changes in a usual beat.
 MOST_STIRRING = 0.2
 
@@ -66,7 +68,9 @@ class Stage:
             return np.zeros((HEIGHT, WIDTH), np.uint8)
         reach = np.ones((RESTLESS_REACH, RESTLESS_REACH), np.uint8)
         share = np.mean([cv2.dilate(stir, reach) for stir in self._stirs], axis=0)
-        return cv2.dilate((share >= RESTLESS_SHARE).view(np.uint8), reach)
+        is_in_use = self.is_drawn and (share >= RESTLESS_SHARE).mean() > LARGEST_INSET
+        least = CEASELESS_SHARE if is_in_use else RESTLESS_SHARE
+        return cv2.dilate((share >= least).view(np.uint8), reach)
 
     @cached_property
     def _stirs(self) -> list[Image]:

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crawler.media.keyframes.moments.finder import Moment, find_moments, is_shown
-from crawler.media.keyframes.moments.rests import find_rests, holds_still
+from crawler.media.keyframes.moments.finder import Moment, find_moments, is_another_page, is_shown
+from crawler.media.keyframes.moments.rests import Rest, find_rests, holds_still
 from crawler.media.keyframes.moments.stage import Stage
 from crawler.media.keyframes.selection.candidate import CandidateFrame, layouts, unlikeness
 from crawler.media.keyframes.selection.rating import is_usable, ranked
@@ -104,10 +104,9 @@ class Chooser:
             if is_growing:
                 _thin_shortlist(stretch, [moment.frames for moment in moments] or _views(stretch))
                 return [], 0
-            views = _views(stretch[:done])
-            if stage.is_drawn:  # between slides there are only animations, unless a film plays
-                resting = [stage.between(*rest) for rest in rests]
-                views = [v for v in views if not any(_overlap(v, frames) for frames in resting)]
+            # Between two slides there is only an animation, unless a film plays or a page scrolls.
+            parts = _unrests(stage, rests, done) if stage.is_drawn and rests else [stretch[:done]]
+            views = [view for part in parts for view in _views(part)]
         else:
             views = _views(stretch)
             if is_growing or (not ends and len(views) > 1):
@@ -178,13 +177,21 @@ def _offers(
             offers.append((moment, best))
     for view in views:
         best = ranked(view)[0]
-        if is_usable(best) and _is_new(best, [*earlier, *(pick for _, pick in offers)]):
+        shown = [*earlier, *(pick for _, pick in offers)]
+        is_screen = bool(moments) and stage.is_drawn
+        if is_usable(best) and (
+            _is_new(best, shown) or (is_screen and is_another_page(stage, best, shown))
+        ):
             offers.append((Moment(view, 1.0), best))
     return offers
 
 
-def _overlap(one: Sequence[CandidateFrame], other: Sequence[CandidateFrame]) -> bool:
-    return one[0].index <= other[-1].index and other[0].index <= one[-1].index
+def _unrests(stage: Stage, rests: list[Rest], count: int) -> list[list[CandidateFrame]]:
+    """The runs, among the first `count` frames, that go on moving for as long as a view."""
+    starts = [0, *(stage.places[rest.last] + 1 for rest in rests)]
+    stops = [*(stage.places[rest.first] for rest in rests), count]
+    runs = (list(stage.candidates[a : min(b, count)]) for a, b in zip(starts, stops, strict=True))
+    return [run for run in runs if run and run[-1].time_s - run[0].time_s >= SHORTEST_VIEW_S]
 
 
 def shot_of(shots: Sequence[ShotSpan], index: int) -> int:

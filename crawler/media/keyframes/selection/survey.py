@@ -17,7 +17,7 @@ from crawler.media.keyframes.shots.finder import ShotFinder
 from crawler.media.keyframes.shots.settle import ShotSpan
 from crawler.media.video.clock import holds_tick
 from crawler.media.video.container import require_short_enough
-from crawler.media.video.decode import DecodedFrame
+from crawler.media.video.decode import DecodedFrame, FrameDecoder
 from crawler.models.keyframes import KeyframeOptions
 
 # What was seen this recently may yet turn out to be the start of a transition.
@@ -42,6 +42,7 @@ class Survey:
     ) -> None:
         self._options = options
         self._second_pass = second_pass
+        self._printer = printer
         self._sampler = Sampler(printer)
         self._finder = ShotFinder(options.sensitivity)
         self._shortlist = Shortlist()
@@ -53,13 +54,15 @@ class Survey:
         self.edges_s: list[float] = []
         """Once finished: the start of each shot, and the end of the last."""
 
-    def run(self, file: Path, frames: Iterable[DecodedFrame]) -> Iterator[ChosenFrame]:
+    def run(
+        self, file: Path, frames: Iterable[DecodedFrame], decoder: FrameDecoder
+    ) -> Iterator[ChosenFrame]:
         """Yield each still as soon as it is certain. There must be a frame."""
         for decoded in frames:
             require_short_enough(file, decoded.time_s)
             if self._is_due(candidate := self._add(decoded)):
                 yield from self._settle(candidate)
-        yield from self._finish(decoded.time_s + decoded.duration_s)
+        yield from self._finish(max(decoded.time_s + decoded.duration_s, decoder.lull_end_s))
 
     def _add(self, decoded: DecodedFrame) -> CandidateFrame:
         self._leave_screen(decoded.time_s)
@@ -84,6 +87,8 @@ class Survey:
 
     def _leave_screen(self, time_s: float) -> None:
         """Only now is it known for how long the last frame was shown."""
+        if self._last and self._printer:
+            self._printer.hold(time_s)
         if self._last and self._options.every_s is not None:
             candidate, decoded = self._last
             candidate.regular = holds_tick(candidate.time_s, time_s, self._options.every_s)

@@ -53,11 +53,15 @@ def prominence(window: Window, rows: Series) -> Series:
 
 def changes_scene_gradually(window: Window, a: int, b: int, strictness: float) -> bool:
     """Whether most of the picture is replaced between two samples, and not in a single step."""
-    steps = window.steps[a + 1 : b + 1]
-    return bool(
-        steps.max() <= max(MAX_STEP_SHARE * window.distance(a, b), EVEN_STEPS * np.median(steps))
-        and np.median(window.residual(a, b)) > MIN_UNEXPLAINED * strictness
+    return is_gradual(window, a, b) and bool(
+        np.median(window.residual(a, b)) > MIN_UNEXPLAINED * strictness
     )
+
+
+def is_gradual(window: Window, a: int, b: int) -> bool:
+    steps = window.steps[a + 1 : b + 1]
+    largest = max(MAX_STEP_SHARE * window.distance(a, b), EVEN_STEPS * np.median(steps))
+    return bool(steps.max() <= largest)
 
 
 def extent(window: Window, a: int, middle: int, b: int) -> Transition:
