@@ -66,6 +66,14 @@ def test_a_slide_gets_its_still_once_it_has_finished_building(stills, monkeypatc
     assert [time_s // step_s for time_s in times_s] == [3, 4]
 
 
+def test_short_shots_on_a_card_are_not_taken_for_a_slides_animations(stills):
+    films = shot(1, 4 * RATE) + [f for seed in (2, 3, 4) for f in shot(seed, RATE, pan=3)]
+    grain = np.random.default_rng(1).integers(0, 24, films[0].shape, np.uint8)
+    frames = [cv2.copyMakeBorder(cv2.add(f, grain), 96, 96, 0, 0, 0) for f in films]
+
+    assert [max(3, int(time_s)) for time_s in stills(frames)] == [3, 4, 5, 6]
+
+
 def test_a_pointer_and_a_clock_get_no_still(stills):
     frames, rng = [], np.random.default_rng(2)
     for second in range(20):

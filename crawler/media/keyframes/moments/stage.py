@@ -17,6 +17,8 @@ TICK_S = 0.19
 DRAWN_LEVELS, FILMED_LEVELS = 12, 20
 # In a drawing, this share of cells are exactly like their neighbours.
 FLAT_SHARE = 0.5
+# A film fills this share of the rows or columns, and leaves less of them flat than text does.
+FILM_SHARE, FILM_FLATNESS = 0.2, 0.42
 # Activity is judged over steps of this length, by this many levels.
 BEAT_S, STIR_LEVELS = 0.7, 8
 FEWEST_BEATS = 3
@@ -53,6 +55,13 @@ class Stage:
     def is_drawn(self) -> bool:
         """Whether it shows slides or a screen, and not what a camera saw."""
         return bool(np.median([flatness(beat) for beat in self._beats]) >= FLAT_SHARE)
+
+    @cached_property
+    def frames_a_film(self) -> bool:
+        """Whether its flat parts are only bars or a card, with a picture from edge to edge."""
+        luma = self._beats[len(self._beats) // 2].sketch[:HEIGHT]
+        flat = luma[:, 1:] == luma[:, :-1]
+        return any((flat.mean(axis) < FILM_FLATNESS).mean() > FILM_SHARE for axis in (0, 1))
 
     @cached_property
     def is_still(self) -> bool:

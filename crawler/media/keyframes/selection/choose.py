@@ -137,7 +137,7 @@ class Chooser:
         start_s = stage.time_s[0]
         if start_s - self._slide_s > ANIMATION_REACH_S or not stage.is_drawn:
             return False
-        if end_s - start_s > LONGEST_ANIMATION_S or find_rests(stage, end_s):
+        if end_s - start_s > LONGEST_ANIMATION_S or stage.frames_a_film or find_rests(stage, end_s):
             return False
         # A slide that is only flicked past holds still all the same.
         return end_s - start_s < GLIMPSE_S or not holds_still(stage)
