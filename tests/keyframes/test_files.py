@@ -166,7 +166,9 @@ def test_spliced_streams_keep_time_rising_and_their_own_sizes(tmp_path):
 @pytest.mark.slow
 def test_memory_does_not_grow_with_the_length_of_the_video(tmp_path):
     def peak_bytes(frames):
-        clip = write_clip(tmp_path / "clip.mp4", shot(1, 1, size=(32, 32)) * frames)
+        # So far apart that each is measured, and enough of them to fill every buffer.
+        pictures, times_ms = shot(1, 1, size=(32, 32)) * frames, range(0, 1250 * frames, 1250)
+        clip = write_clip(tmp_path / "clip.mp4", pictures, times_ms=times_ms)
         tracemalloc.start()
         try:
             extract_keyframes(clip, tmp_path)
@@ -174,7 +176,7 @@ def test_memory_does_not_grow_with_the_length_of_the_video(tmp_path):
         finally:
             tracemalloc.stop()
 
-    assert peak_bytes(2400) < 1.1 * peak_bytes(900)
+    assert peak_bytes(5400) < 1.1 * peak_bytes(2700)
 
 
 def test_probing_loads_neither_opencv_nor_numpy(tmp_path):
