@@ -256,7 +256,7 @@ def test_a_killed_export_does_not_look_finished(stack, stock, export, tmp_path, 
     assert export(out, since_last=True).keyframe_count == 2
     assert not list(home.rglob(".*"))
     names = {entry.name for entry in out.iterdir()}
-    assert names == {"ATTRIBUTION.txt", "export.json", "frames.jsonl", "images"}
+    assert names == {"ATTRIBUTION.txt", "README.md", "export.json", "frames.jsonl", "images"}
 
 
 @pytest.mark.slow

@@ -107,7 +107,7 @@ def test_the_hourly_limit_holds_across_workers_and_lifts_by_itself(stack, site, 
     def jobs():
         return [stack.client.job(job_id) for job_id in job_ids]
 
-    eventually(lambda: all(job.waiting_reason or job.status == "completed" for job in jobs()))
+    eventually(lambda: all(job.run_after or job.status == "completed" for job in jobs()))
     assert len(site.hits()) == sum(job.counts.videos for job in jobs()) == 3
     (pause,) = stack.client.status().pauses
     assert (pause.platform, "3 downloads an hour" in pause.reason) == ("web", True)

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler import InvalidInputError, read_list
+from crawler.inputs import given as given_file
 from crawler.inputs import lists
 from crawler.models.requests import parse_request
 from crawler.util.decoding import decode, decode_chunks
@@ -209,9 +210,11 @@ def test_a_long_list_comes_in_parts_that_keep_a_videos_rows_together(tmp_path, m
 
 
 @pytest.mark.slow
-def test_memory_does_not_grow_with_a_list(tmp_path):
+def test_memory_does_not_grow_with_a_list(tmp_path, monkeypatch):
+    monkeypatch.setattr(lists, "PART_ROWS", 1000)
+    monkeypatch.setattr(given_file, "_CHUNK_BYTES", 2**16)
     peaks = []
-    for rows in (40_000, 120_000):
+    for rows in (8_000, 24_000):
         tracemalloc.start()
         assert sum(len(part["urls"]) for part in read_list(long_list(tmp_path, rows))) == rows
         peaks.append(tracemalloc.get_traced_memory()[1])
