@@ -72,10 +72,15 @@ def warm_up() -> None:
 def warm_up_further() -> None:
     """Searching a page for videos imports every extractor, which other crawls can do without."""
     with contextlib.suppress(Exception):
-        ydl = YoutubeDL({"quiet": True}, auto_init=False)
+        ydl = YoutubeDL({"quiet": True, "format": "best"}, auto_init=False)
         for kind in ytdlp_private.extractors().values():
             list(kind.extract_from_webpage(ydl, _NOWHERE, ""))
         ydl.get_info_extractor(ytdlp_private.GENERIC)
+        # Last, since `re` keeps only its latest patterns, and these are what every page needs.
+        (reader := ytdlp_private.GenericIE(lambda: None)).set_downloader(ydl)
+        reader.embeds_in(_NOWHERE, "", {})
+        video = {"id": "video", "title": "video", "url": f"{_NOWHERE}.mp4", "extractor": "generic"}
+        ydl.prepare_filename(ydl.process_ie_result(video, download=False))
 
 
 def identify(order: dict[str, Any], link: Link) -> dict[str, Any]:
