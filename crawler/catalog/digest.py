@@ -48,22 +48,16 @@ class Digester:
     ) -> Digest:
         """`source` is a user's file, or a video that is held, as PLATFORM:ID."""
         destination = Destination(out)
-        try:
-            with destination.claimed(), closing(ProcessPool("crawler.media.tasks")) as pool:
-                folder = destination.staging
-                if isinstance(source, Path):
-                    digest = await self._of_file(pool, require_readable(source), folder)
-                else:
-                    digest = await self._of_held(pool, *source, folder)
-                text = digest.model_dump_json(exclude={"out"}, indent=2)
-                (folder / "digest.json").write_text(f"{text}\n", encoding="utf-8")
-                (folder / "digest.md").write_text(markdown(digest), encoding="utf-8")
-                destination.publish()
-        except OSError as error:
-            raise InvalidInputError(
-                f"Cannot write {destination.out} ({error.strerror or error}); "
-                "check the free space and permissions there."
-            ) from None
+        with destination.claimed(), closing(ProcessPool("crawler.media.tasks")) as pool:
+            folder = destination.staging
+            if isinstance(source, Path):
+                digest = await self._of_file(pool, require_readable(source), folder)
+            else:
+                digest = await self._of_held(pool, *source, folder)
+            text = digest.model_dump_json(exclude={"out"}, indent=2)
+            (folder / "digest.json").write_text(f"{text}\n", encoding="utf-8")
+            (folder / "digest.md").write_text(markdown(digest), encoding="utf-8")
+            destination.publish()
         for still in digest.stills:
             still.path = str(destination.out / still.path)
         return digest.model_copy(update={"out": str(destination.out)})

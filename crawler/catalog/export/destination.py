@@ -27,6 +27,17 @@ class Destination:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
+        try:
+            with self._locked_staging():
+                yield
+        except OSError as error:
+            raise InvalidInputError(
+                f"Cannot write {self.out} ({error.strerror or error}); "
+                "check the free space and permissions there."
+            ) from None
+
+    @contextmanager
+    def _locked_staging(self) -> Iterator[None]:
         self.require_empty()
         self.staging.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(self.staging, os.O_RDONLY | os.O_NOFOLLOW)

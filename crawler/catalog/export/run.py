@@ -101,20 +101,14 @@ class Exporter:
     async def run(self, db: Database, out: str | os.PathLike[str]) -> Export:
         await self.check(db)
         destination = Destination(out)
-        try:
-            with destination.claimed():
-                async with db.session() as sql:
-                    await self._choose(sql)
-                    if total := await self._count(sql):
-                        await self._copy(sql, destination.staging, total)
-                    if self._result.keyframe_count:
-                        await self._credit(sql, destination.staging)
-                        await self._publish(sql, destination)
-        except OSError as error:
-            raise InvalidInputError(
-                f"Cannot write {destination.out} ({error.strerror or error}); "
-                "check the free space and permissions there."
-            ) from None
+        with destination.claimed():
+            async with db.session() as sql:
+                await self._choose(sql)
+                if total := await self._count(sql):
+                    await self._copy(sql, destination.staging, total)
+                if self._result.keyframe_count:
+                    await self._credit(sql, destination.staging)
+                    await self._publish(sql, destination)
         return self._result
 
     async def _choose(self, sql: Session) -> None:
