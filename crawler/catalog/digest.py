@@ -15,6 +15,7 @@ from crawler.catalog.export.destination import Destination
 from crawler.db.catalog import cues
 from crawler.db.connection import Sql
 from crawler.errors import InvalidInputError
+from crawler.media.pool import media_pool
 from crawler.models.catalog import Digest, DigestLine, DigestStill
 from crawler.models.keyframes import Extraction, parse_keyframe_options
 from crawler.models.speech import NOTE, Cue, Subtitles, as_languages
@@ -48,7 +49,7 @@ class Digester:
     ) -> Digest:
         """`source` is a user's file, or a video that is held, as PLATFORM:ID."""
         destination = Destination(out)
-        with destination.claimed(), closing(ProcessPool("crawler.media.tasks")) as pool:
+        with destination.claimed(), closing(media_pool()) as pool:
             folder = destination.staging
             if isinstance(source, Path):
                 digest = await self._of_file(pool, require_readable(source), folder)

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+from crawler.media.pool import media_pool
 from crawler.models.keyframes import Extraction, KeyframeOptions
 from crawler.models.speech import Subtitles
-from crawler.util.processes.pool import ProcessPool
 
 
 class Extractor:
     def __init__(self, *, timeout_s: float) -> None:
-        self.pool = ProcessPool("crawler.media.tasks")
+        self.pool = media_pool()
         self._timeout_s = timeout_s
 
     async def extract(

@@ -11,9 +11,9 @@ from crawler.catalog import stored_files
 from crawler.db.catalog import exports
 from crawler.db.connection import Row, Sql
 from crawler.errors import NotFoundError, PermanentError, TransientError
+from crawler.media.pool import media_pool
 from crawler.storage.layout import Storage
 from crawler.util.concurrency import for_each, in_stoppable_thread, usable_cores
-from crawler.util.processes.pool import ProcessPool
 from crawler.util.times import WHOLE, Range
 
 _MOST_LISTED = 100
@@ -23,7 +23,7 @@ SCRATCH = ".clips"
 class Clipper:
     def __init__(self, storage: Storage, timeout_s: float) -> None:
         self._storage, self._timeout_s = storage, timeout_s
-        self._pool = ProcessPool("crawler.media.tasks")
+        self._pool = media_pool()
         self._previous: set[str] = set()
         self.count = 0
         self.problems: dict[str, str] = {}

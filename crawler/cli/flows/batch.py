@@ -15,6 +15,7 @@ from typing import Any
 
 from crawler.errors import FramecrawlError, InvalidInputError, PermanentError
 from crawler.media.keyframes.output.folders import Folders, drafting_in, folder_name
+from crawler.media.pool import media_pool
 from crawler.storage.folders import expand_folders, make_folder
 from crawler.util.concurrency import task_group, usable_cores
 from crawler.util.processes.link import explained
@@ -29,7 +30,7 @@ def extract_files(
 ) -> int:
     """Return the exit code."""
     files = expand_folders(paths)
-    with closing(ProcessPool("crawler.media.tasks")) as pool:
+    with closing(media_pool()) as pool:
         batch = _Batch(pool, options, timeout_s, as_json)
         asyncio.run(batch.run(files, out))
     if batch.stills and not as_json:

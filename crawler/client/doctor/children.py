@@ -4,6 +4,7 @@ from contextlib import closing
 from typing import Any
 
 from crawler.errors import FramecrawlError
+from crawler.media.pool import media_pool
 from crawler.models.status import Check
 from crawler.settings import Settings
 from crawler.util.processes.pool import ProcessPool
@@ -30,7 +31,7 @@ async def downloader(settings: Settings) -> list[Check]:
 
 
 async def decoder() -> Check:
-    pool = ProcessPool("crawler.media.tasks")
+    pool = media_pool()
     return (await _start("decoder", pool, "check_options", {}))[0]
 
 

@@ -27,7 +27,7 @@ def thinned(frames: Iterable[DecodedFrame], every_s: float | None) -> Iterator[D
     passed: DecodedFrame | None = None
     kept: Image | None = None
     previous: Image | None = None
-    kept_s = jump_s = glanced_s = 0.0
+    kept_s = jump_s = glanced_s = drift = 0.0
     for decoded in frames:
         time_s = decoded.time_s
         is_due = time_s - kept_s >= LONGEST_GAP_S
@@ -38,7 +38,10 @@ def thinned(frames: Iterable[DecodedFrame], every_s: float | None) -> Iterator[D
             step = _levels_apart(previous, picture)
         if step > SUDDEN_LEVELS:
             jump_s = time_s
-        drift = _levels_apart(kept, picture)
+        if kept is previous:
+            drift = step
+        elif step:
+            drift = _levels_apart(kept, picture)
         is_wanted = (
             time_s - jump_s < ALERT_S
             or drift > (REPEAT_LEVELS if time_s - jump_s < WATCHFUL_S else SAME_LEVELS)

@@ -13,6 +13,7 @@ from itertools import islice, repeat
 from typing import NamedTuple
 
 import av
+from av.stream import Discard
 from av.video.frame import PictureType, VideoFrame
 from av.video.stream import VideoStream
 
@@ -187,8 +188,7 @@ class FrameDecoder:
         number, packet = coded.number, coded.packet
         if self._sparse:
             # The decoder knows which frames are referred to, and decodes those regardless.
-            spare = coded.spare is not None and not self._is_wanted(number, coded.spare)
-            self._video.decoder.skip_frame = "NONREF" if spare else "DEFAULT"
+            self._video.decoder.skip_frame = "DEFAULT" if self._is_wanted(coded) else "NONREF"
         self._stamps[number] = _Stamp(
             coded.pts, packet.is_keyframe, packet.size <= self._repeat_bytes
         )
@@ -197,10 +197,12 @@ class FrameDecoder:
         packet.pts = number
         return self._decode(packet)
 
-    def _is_wanted(self, number: int, on_screen: range) -> bool:
+    def _is_wanted(self, coded: Coded) -> bool:
         if self._target:
             # The decoder runs ahead of its output, so the next target may lie just past this one.
-            return number >= self._target.packet
+            return coded.number >= self._target.packet
+        if (on_screen := coded.spare) is None:
+            return True
         start_s = self._clock.foresee(on_screen.start * self._tick_s)
         if start_s is None:
             return True
@@ -208,6 +210,9 @@ class FrameDecoder:
         return self._every_s is not None and holds_tick(start_s, end_s, self._every_s)
 
     def _packets(self) -> Iterator[Packet]:
+        for other in self._video.container.streams:
+            if other is not self._video.stream:
+                other.discard = Discard.all
         try:
             for packet in self._video.container.demux(self._video.stream):
                 # An empty packet would tell the decoder that the stream is over.

@@ -24,6 +24,8 @@ SURGE_HISTORY = 5
 SILENT_BYTES, SILENT_BYTES_PER_PIXEL = 24, 8e-5
 # One of up to this many times that size has no room for a new picture.
 FAINT_RATIO = 4
+# Nor has one of the first share of a keyframe's size, and one under the second holds no cut.
+FAINT_SHARE, CUT_SHARE = 0.01, 0.08
 
 
 @dataclass(slots=True)
@@ -43,14 +45,16 @@ def silent_bytes(pixels: int) -> float:
 def mark_spare(packets: Iterable[Packet], pixels: int) -> Iterator[tuple[Packet, range | None]]:
     """Pair each packet that may be skipped with the timestamps during which it is on screen."""
     anchor_sizes: deque[int] = deque(maxlen=SURGE_HISTORY)
-    faint = FAINT_RATIO * silent_bytes(pixels)
+    least = faint = no_cut = FAINT_RATIO * silent_bytes(pixels)
     for group, following in pairwise(_groups(packets)):
         anchor = group[0]
-        calm = bool(anchor_sizes) and anchor.size < max(faint, SURGE * median(anchor_sizes))
+        calm = bool(anchor_sizes) and anchor.size < max(no_cut, SURGE * median(anchor_sizes))
         # The last frames of a file, or of an edit list, decide its duration.
         at_edge = not following or any(packet.is_discard for packet in group)
         spare = _spare(group, faint) if calm and not at_edge and not anchor.is_keyframe else {}
-        if not anchor.is_keyframe:
+        if anchor.is_keyframe:
+            faint, no_cut = (max(least, share * anchor.size) for share in (FAINT_SHARE, CUT_SHARE))
+        else:
             anchor_sizes.append(anchor.size)
         for position, packet in enumerate(group):
             yield packet, spare.get(position)

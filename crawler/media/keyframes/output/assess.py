@@ -27,7 +27,7 @@ class Assessor:
             return False
         picture = shrunk(picture, LONGEST_SIDE)
         self._examined.append(examined := examine(picture))
-        self._grouper.add(look_of(picture, is_graphic=examined.is_graphic, vector=vector))
+        self._grouper.add(look_of(picture, is_graphic=examined.kind.is_graphic, vector=vector))
         return True
 
     def looks(self) -> list[int]:
@@ -36,6 +36,6 @@ class Assessor:
 
     def flaws(self) -> list[Flaw | None]:
         pairs = zip(self.looks(), self._examined, strict=True)
-        pictures = {look: each.is_graphic for look, each in pairs if not each.is_blank}
+        pictures = {look: kind.is_graphic for look, (kind, _) in pairs if not kind.is_blank}
         is_deck = sum(pictures.values()) >= max(FEWEST_SLIDES, MOSTLY * len(pictures))
         return flaws_of(self._examined, keep_cards=is_deck)

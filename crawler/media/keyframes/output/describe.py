@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from crawler.media.keyframes.arrays import Image
-from crawler.media.keyframes.output.flaws import examine
+from crawler.media.keyframes.output.flaws import kind_of
 
 # Measured at one size, so that stills of any resolution can be compared.
 LONGEST_SIDE = 480
@@ -66,7 +66,7 @@ def perceptual_hash(grey: Image) -> str:
 
 def _cardness(grey: Image) -> float:
     """Plainness alone misses a title on a pattern, and takes a flame in the dark for a logo."""
-    plainness, seen = _plainness(grey), examine(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
+    plainness, seen = _plainness(grey), kind_of(grey, grey)
     if seen.is_card or seen.is_blank:
         return max(plainness, SURELY_A_CARD)
     return plainness if seen.is_graphic else min(plainness, PERHAPS_A_CARD)

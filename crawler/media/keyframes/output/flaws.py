@@ -1,8 +1,9 @@
 """Tells blanks, title cards and blurred pictures from those worth keeping.
 
-Pictures are in BGR, without bars, and no larger than `describe` measures them.
+Pictures are in BGR or grey, without bars, and no larger than `describe` measures them.
 """
 
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import cv2
@@ -45,42 +46,51 @@ NOISE_ENERGY = 0.002
 LEAST_FOCUS, DOUBTFUL_FOCUS, SHARE_OF_USUAL_FOCUS = 1.9, 2.5, 0.65
 
 
-class Examination(NamedTuple):
+class Kind(NamedTuple):
     is_blank: bool
     is_graphic: bool
     """Crisp marks with nothing between them: a card, but also a slide or a screen."""
     is_card: bool
+
+
+class Examination(NamedTuple):
+    kind: Kind
     focus: float
+
+
+def kind_of(picture: Image, grey: Image) -> Kind:
+    steps, lift = _steps(picture, 3), _off_the_ground(picture)
+    is_blank = lift is not None and _is_blank(grey, lift)
+    is_card = lift is not None and not is_blank and (_is_inked(steps, lift) or _is_written(lift))
+    return Kind(is_blank, is_card or _is_graphic(picture, steps), is_card)
 
 
 def examine(picture: Image) -> Examination:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    steps, lift = _steps(picture, 3), _off_the_ground(picture)
-    is_blank = lift is not None and _is_blank(grey, lift)
-    is_card = lift is not None and not is_blank and (_is_inked(steps, lift) or _is_written(lift))
-    return Examination(is_blank, is_card or _is_graphic(picture, steps), is_card, _focus(grey))
+    return Examination(kind_of(picture, grey), _focus(grey))
 
 
 def flaws_of(examined: list[Examination], *, keep_cards: bool = False) -> list[Flaw | None]:
     """For the stills of one video, since soft footage is judged against itself."""
-    footage = [each.focus for each in examined if not (each.is_blank or each.is_graphic)]
+    footage = [focus for kind, focus in examined if not (kind.is_blank or kind.is_graphic)]
     usual = float(np.median(footage)) if footage else 0
     least = min(max(SHARE_OF_USUAL_FOCUS * usual, LEAST_FOCUS), DOUBTFUL_FOCUS)
 
-    def flaw_of(each: Examination) -> Flaw | None:
-        if each.is_blank:
+    def flaw_of(kind: Kind, focus: float) -> Flaw | None:
+        if kind.is_blank:
             return "blank"
-        if each.is_card and not keep_cards:
+        if kind.is_card and not keep_cards:
             return "title_card"
-        return "blurred" if each.focus < least and not each.is_graphic else None
+        return "blurred" if focus < least and not kind.is_graphic else None
 
-    return [flaw_of(each) for each in examined]
+    return [flaw_of(*each) for each in examined]
 
 
 def _off_the_ground(picture: Image) -> Image | None:
     """How far each pixel is from one colour or gradient, if that fills most of the picture."""
     size = SAMPLES_ACROSS, SAMPLES_ACROSS
-    samples = cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
+    samples = cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST)
+    samples = samples.reshape(SAMPLES_ACROSS**2, -1)
     y, x = np.mgrid[-1 : 1 : SAMPLES_ACROSS * 1j, -1 : 1 : SAMPLES_ACROSS * 1j].reshape(2, -1)
     terms = np.stack([np.ones_like(x), x, y, x * x, y * y], axis=1)
     fitted = np.median(samples, axis=0)
@@ -91,7 +101,7 @@ def _off_the_ground(picture: Image) -> Image | None:
         fitted = terms @ np.linalg.lstsq(terms[is_ground], samples[is_ground], rcond=None)[0]
     if is_ground.mean() < LEAST_GROUND * 0.8:
         return None
-    ground = fitted.round().clip(0, 255).astype(np.uint8).reshape(*size, 3)
+    ground = fitted.round().clip(0, 255).astype(np.uint8).reshape(*size, -1)
     lift = _largest(cv2.absdiff(picture, cv2.resize(ground, picture.shape[1::-1])))
     return lift if (lift < GROUND_LEVELS).mean() >= LEAST_GROUND else None
 
@@ -207,8 +217,7 @@ def _steps(picture: Image, reach: int) -> Image:
 
 
 def _largest(channels: Image) -> Image:
-    blue, green, red = cv2.split(channels)
-    return cv2.max(cv2.max(blue, green), red)
+    return reduce(cv2.max, cv2.split(channels))
 
 
 def _square(side: int) -> Image:
