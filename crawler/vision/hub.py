@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -42,8 +43,11 @@ def _on_this_machine(model: Model, file: HubFile, models_dir: Path) -> Path | No
                 f"{model.repository}; replace it or delete it.",
                 error_type="model_unavailable",
             )
-    cached = try_to_load_from_cache(model.repository, file.name, revision=model.revision)
-    return Path(cached) if isinstance(cached, str) and _is_intact(Path(cached), file) else None
+    with suppress(OSError):  # the cache may be another user's
+        cached = try_to_load_from_cache(model.repository, file.name, revision=model.revision)
+        if isinstance(cached, str) and _is_intact(Path(cached), file):
+            return Path(cached)
+    return None
 
 
 def _is_intact(path: Path, file: HubFile) -> bool:
@@ -85,7 +89,11 @@ def _download(model: Model, file: HubFile, folder: Path, say: Callable[[str], No
 
 def _continue(url: str, path: Path, size: int, report: Callable[[int], None]) -> None:
     headers = {"Range": f"bytes={path.stat().st_size}-", "Accept-Encoding": "identity"}
-    with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT) as got:
+    # httpx logs each URL whole, so a mirror's password goes beside it.
+    address = httpx.URL(url)
+    login = (address.username, address.password) if address.userinfo else None
+    address = address.copy_with(userinfo=b"")
+    with _client() as client, client.stream("GET", address, headers=headers, auth=login) as got:
         got.raise_for_status()
         with path.open("ab" if got.status_code == 206 else "wb") as file:
             said_at = time.monotonic()
@@ -96,6 +104,18 @@ def _continue(url: str, path: Path, size: int, report: Callable[[int], None]) ->
                 if time.monotonic() - said_at > _SAY_EVERY_S:
                     said_at = time.monotonic()
                     report(file.tell())
+
+
+def _client() -> httpx.Client:
+    try:
+        return httpx.Client(follow_redirects=True, timeout=_TIMEOUT)
+    except (ImportError, OSError, ValueError, httpx.InvalidURL):  # their words may quote a proxy
+        raise PermanentError(
+            "Cannot download the models with these network variables: HTTP_PROXY, HTTPS_PROXY "
+            "and ALL_PROXY must be http(s) addresses, NO_PROXY cannot have IPv6 ranges or "
+            "brackets, and SSL_CERT_FILE must hold certificates. Correct or unset them.",
+            error_type="model_unavailable",
+        ) from None
 
 
 def _progress(model: Model, done: int, size: int) -> str:

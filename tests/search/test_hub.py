@@ -97,3 +97,39 @@ def test_an_unreachable_hub_names_the_folder_that_does_without_it(prepare, site,
 
     (own / "weights").write_bytes(WEIGHTS)
     assert prepare() == (own / "weights").read_bytes() == WEIGHTS
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("all_proxy", "socks://me:hunter2@127.0.0.1:9"),
+        ("no_proxy", "127.0.0.1,[::1]"),
+        ("SSL_CERT_FILE", "/no/such/file"),
+    ],
+)
+def test_a_network_variable_that_cannot_be_used_is_named(name, value, prepare, monkeypatch):
+    monkeypatch.setenv(name, value)
+
+    with pytest.raises(PermanentError, match=name.upper()) as raised:
+        prepare()
+
+    assert "hunter2" not in str(raised.value)
+
+
+def test_a_hub_cache_that_cannot_be_read_is_passed_over(prepare, site, tmp_path):
+    (cached := tmp_path / "hub/models--maker--small").mkdir(parents=True)
+    (cached / "snapshots").touch()  # fails as another user's folder does, and for root too
+    site.route(PATH, Reply(WEIGHTS))
+
+    assert prepare() == WEIGHTS
+
+
+def test_a_mirrors_password_is_sent_and_never_logged(prepare, site, monkeypatch, caplog):
+    template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace("://", "://me:hunter2@")
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    site.route(PATH, Reply(WEIGHTS))
+    caplog.set_level("INFO")
+
+    assert prepare() == WEIGHTS
+    assert site.requests[0].headers["authorization"] == "Basic bWU6aHVudGVyMg=="
+    assert "hunter2" not in caplog.text + "".join(prepare.said)
