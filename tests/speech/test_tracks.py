@@ -29,6 +29,7 @@ FORMS = {
     "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
     "Dialogue: 0,0:00:01.10,0:00:01.90,Default,,0,0,0,,Two\\Nlines\n"
     "Comment: 0,0:00:00.00,0:00:01.00,Default,,0,0,0,,not said\n"
+    "Dialogue: 0,0:00:00.30,0:00:01.00,Default,,0,0,0,,{\\pos(1,1)\\p1}m 0 0 l 9 0 9 9\n"
     "Dialogue: 0,0:00:00.20,0:00:00.90,Default,,0,0,0,,Café & {\\i1}crème\n".encode(),
 }
 
@@ -79,12 +80,13 @@ def test_sidecars_are_told_by_their_language_and_links_are_not_followed(video, t
     assert found.notes == ["Subtitles: there are none in 'fr', only in de, en-us."]
 
 
-def test_a_track_inside_the_file_is_read(clip_file, tmp_path):
-    (srt := tmp_path / "source.srt").write_text(SRT)
+@pytest.mark.parametrize("form", ["plain.srt", "anime.ass"])
+def test_a_track_inside_the_file_is_read(form, clip_file, tmp_path):
+    (track := tmp_path / form).write_bytes(FORMS[form])
     with (
         av.open(file := tmp_path / "a.mkv", "w") as out,
         av.open(clip_file) as a,
-        av.open(srt) as b,
+        av.open(track) as b,
     ):
         copies = {each: out.add_stream_from_template(each.streams[0]) for each in (a, b)}
         copies[b].metadata["language"] = "fre"

@@ -1,28 +1,28 @@
-"""Reads one track. pysubs2 knows the formats of files; the two JSON formats are the sites' own."""
+"""Reads one track, in whichever format it is, and tidies its lines."""
 
-import html
 import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import av
 import pysubs2
 from av.subtitles.subtitle import AssSubtitle
 
+from crawler.media.subtitles.ttml import ROOT, ttml_cues
+from crawler.media.subtitles.webvtt import TIMING, webvtt_cues
 from crawler.media.video.container import open_video
 from crawler.media.video.excerpts import read_timeline
 from crawler.models.speech import Cue
 from crawler.util.text import one_line
 from crawler.util.times import END_S
 
-LARGEST_TRACK_MB = 20
 _LONGEST_CUE = 2000
-_WORD_TIME = re.compile(r"<(?:\d+:)?\d\d:\d\d\.\d+>")
-# pysubs2 would take a cue's name, or a comment, for the text of the cue before.
-_NOT_CUES = re.compile(r"(?m)(?<=\n\n)(?:NOTE\b.*(?:\n.+)*|(?!.*-->).+\n(?=[\d:.]+ +-->))")
-_RUBY = re.compile(r"<rt>[^<]*</rt>")
+_ROLLING_WORD = re.compile(r"\.\d{3}><c[.>]")
+_DRAWING = re.compile(r"\\p[1-9]")
 _FLASH_S = 0.02
+_LINE_S = 5
 
 
 def read_cues(text: str) -> list[Cue]:
@@ -30,14 +30,14 @@ def read_cues(text: str) -> list[Cue]:
     try:
         if (text := text.strip()).startswith("{"):
             return _tidy(_from_json(json.loads(text)))
-        if re.match(r"(?i)webvtt", text):
-            text = "WEBVTT" + _NOT_CUES.sub("", _RUBY.sub("", text[6:]))
-        events = pysubs2.SSAFile.from_string(_WORD_TIME.sub("", text)).get_text_events()
-        cues = [Cue(e.start / 1000, e.end / 1000, html.unescape(e.plaintext)) for e in events]
+        if text.startswith("<") and ROOT.search(text):
+            return _tidy(ttml_cues(text))
+        cues = [*(webvtt_cues(text) if TIMING.search(text) else _from_ass(text))]
     except Exception as error:  # a damaged file fails in any of the parsers, in any way
         raise ValueError("it is not SRT, WebVTT, ASS, TTML or a transcript in JSON") from error
     flashes = sum(cue.end_s - cue.start_s <= _FLASH_S for cue in cues)
-    return _tidy(_unrolled(cues) if _WORD_TIME.search(text) or 5 * flashes > len(cues) else cues)
+    is_rolling = _ROLLING_WORD.search(text) or 5 * flashes > len(cues)
+    return _tidy(_unrolled(cues) if is_rolling else cues)
 
 
 def embedded_cues(file: Path, index: int) -> list[Cue]:
@@ -49,17 +49,42 @@ def embedded_cues(file: Path, index: int) -> list[Cue]:
                 if packet.size and packet.pts is not None and packet.time_base:
                     start_s = float(packet.pts * packet.time_base) - origin_s
                     end_s = start_s + float((packet.duration or 0) * packet.time_base)
-                    parts = (p.dialogue for p in packet.decode() if isinstance(p, AssSubtitle))
+                    parts = (
+                        part.dialogue
+                        for part in packet.decode()
+                        if isinstance(part, AssSubtitle)
+                        and not _DRAWING.search(part.ass.decode(errors="replace"))
+                    )
                     cues.append(Cue(start_s, end_s, b" ".join(parts).decode(errors="replace")))
         except av.FFmpegError as error:
             raise ValueError("it is damaged") from error
     return _tidy(cues)
 
 
-def _from_json(document: dict[str, list[dict[str, object]]]) -> Iterator[Cue]:
-    if "events" not in document:  # a podcast's transcript
-        for part in document["segments"]:
-            yield Cue(float(str(part["startTime"])), float(str(part["endTime"])), str(part["body"]))
+def _from_ass(text: str) -> Iterator[Cue]:
+    """pysubs2 knows some rarer formats too. Its own test for drawings is slow on long lines."""
+    for event in pysubs2.SSAFile.from_string(text):
+        if not event.is_comment and not _DRAWING.search(event.text):
+            yield Cue(event.start / 1000, event.end / 1000, event.plaintext)
+
+
+def _from_podcast(segments: list[dict[str, Any]]) -> list[Cue]:
+    """A segment may be a single word, and a search sees only a line and the next."""
+    lines: list[Cue] = []
+    for part in segments:
+        start_s, said = float(part["startTime"]), str(part["body"]).strip()
+        cue = Cue(start_s, float(part.get("endTime") or start_s), said)
+        is_open = lines and not lines[-1].text.endswith((".", "?", "!"))
+        if is_open and " " not in said and 0 < cue.end_s - lines[-1].start_s <= _LINE_S:
+            line = lines.pop()
+            cue = Cue(line.start_s, cue.end_s, f"{line.text} {said}"[:_LONGEST_CUE])
+        lines.append(cue)
+    return lines
+
+
+def _from_json(document: dict[str, list[dict[str, Any]]]) -> Iterator[Cue]:
+    if "events" not in document:
+        yield from _from_podcast(document["segments"])
         return
     cues = []
     for event in document["events"]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from av.stream import Disposition
 
 from crawler.errors import FramecrawlError
-from crawler.media.subtitles.cues import LARGEST_TRACK_MB, embedded_cues, read_cues
+from crawler.media.subtitles import LARGEST_TRACK_BYTES
+from crawler.media.subtitles.cues import embedded_cues, read_cues
 from crawler.media.video.container import open_video
 from crawler.models.speech import (
     NOTE,
@@ -77,11 +78,11 @@ def _read(offer: Offer, fetch: Callable[[Offer], bytes] | None) -> list[Cue]:
     else:
         if offer.file:
             with Path(offer.file).open("rb") as file:
-                content = file.read(LARGEST_TRACK_MB * 10**6 + 1)
+                content = file.read(LARGEST_TRACK_BYTES + 1)
         else:
             content = fetch(offer) if offer.url and fetch else (offer.text or "").encode()
-        if len(content) > LARGEST_TRACK_MB * 10**6:
-            raise ValueError(f"it is over {LARGEST_TRACK_MB} MB")
+        if len(content) > LARGEST_TRACK_BYTES:
+            raise ValueError(f"it is over {LARGEST_TRACK_BYTES // 10**6} MB")
         cues = read_cues(decode(content))
     if not cues:
         raise ValueError("it has no words")
