@@ -20,7 +20,7 @@ def as_languages(given: Any) -> list[str]:
         given if isinstance(given, list | tuple) else [ORIGINAL if given is True else given or ""]
     )
     parts = (part for text in texts[:99] for part in re.split(r"[,;\s]+", str(text)))
-    names = list(dict.fromkeys(part.lower().replace("_", "-") for part in parts if part))
+    names = list(dict.fromkeys(_current(part.lower().replace("_", "-")) for part in parts if part))
     is_valid = all(name == ORIGINAL or _TAG.fullmatch(name) for name in names)
     if not is_valid or "all" in names or len(names) > _MOST_LANGUAGES:
         raise ValueError(
@@ -42,8 +42,16 @@ def language_tag(spelling: object) -> str:
     language, dash, rest = found[0].removesuffix("-orig").partition("-")
     if len(language) == 3:
         language = _BIBLIOGRAPHIC.get(language) or ISO639Utils.long2short(language) or language
-    return f"{language}{dash}{rest}"
+    return _current(f"{language}{dash}{rest}")
 
+
+def _current(tag: str) -> str:
+    language, dash, rest = tag.partition("-")
+    return f"{_OTHER_CODES.get(language, language)}{dash}{rest}"
+
+
+# YouTube keeps withdrawn codes, and other sites name the written form or the dialect.
+_OTHER_CODES = {"iw": "he", "in": "id", "ji": "yi", "jw": "jv", "nb": "no", "cmn": "zh"}
 
 # Matroska's codes, where they differ from the usual three letters.
 _BIBLIOGRAPHIC = {

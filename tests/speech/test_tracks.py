@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from crawler.media.subtitles.cues import read_cues
 from crawler.media.subtitles.tracks import own_tracks
-from crawler.models.speech import Cue, language_tag
+from crawler.models.speech import Cue, as_languages, language_tag
 from tests.support.recordings import recordings
 
 SRT = "1\n00:00:00,200 --> 00:00:00,900\nCafé & <i>crème</i>\n\n"
@@ -149,3 +149,4 @@ def test_any_text_is_read_or_refused(pieces):
 def test_languages_have_one_spelling():
     spellings = ["EN", "eng", "en-orig", "pt_BR", "English", None]
     assert [*map(language_tag, spellings)] == ["en", "en", "en", "pt-br", "und", "und"]
+    assert [*map(language_tag, ["iw", "heb", "nb-NO"])] == as_languages("he,iw") * 2 + ["no-no"]

@@ -23,6 +23,8 @@ from crawler.media.video.planes import glance
 LARGEST_GROUP_BYTES, LARGEST_GROUP_PACKETS = 8 * 10**6, 4000
 # After a change, this much is decoded: the picture must be seen to have come to rest.
 SETTLE_S = 1.0
+# Looking at the next keyframe costs as much as decoding this many quiet packets.
+SHORTEST_LULL = 12
 # Silent packets are of much the same size: within this factor, and these bytes.
 SILENT_SPREAD, SILENT_SLACK = 2.0, 24
 # Small packets can add up to a slow change, unless all that they have beyond the spread of the
@@ -107,7 +109,7 @@ class Lulls:
             if len(settled):
                 ends.setdefault(int(settled[0]), quiet)
         self._loud_at = loud.max(initial=was_loud_at)
-        return sorted(ends.items())
+        return [(at, ends[at]) for at in sorted(ends) if not at or len(group) - at >= SHORTEST_LULL]
 
     def _is_lull(
         self, group: list[Coded], start: int, following: list[Coded], quiet: Quiet

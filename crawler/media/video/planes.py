@@ -15,12 +15,12 @@ GLANCE_SIZE = (160, 60)
 
 def is_planar(frame: VideoFrame) -> bool:
     """Whether `pixels` can read its Y, U and V."""
-    return frame.format.name in PLANAR_8_BIT and frame.planes[0].line_size > 0
+    return frame.format.name in PLANAR_8_BIT and VideoPlane(frame, 0).line_size > 0
 
 
 def pixels(plane: VideoPlane) -> NDArray[Any]:
-    rows = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)
-    return rows[:, : plane.width]
+    shape, strides = (plane.height, plane.width), (plane.line_size, 1)
+    return np.ndarray(shape, np.uint8, memoryview(plane), strides=strides)
 
 
 def glance(frame: VideoFrame) -> NDArray[Any]:
@@ -29,7 +29,7 @@ def glance(frame: VideoFrame) -> NDArray[Any]:
         frame = VideoReformatter().reformat(
             frame, *GLANCE_SIZE, "yuv420p", interpolation="POINT", threads=1
         )
-    return cv2.resize(pixels(frame.planes[0]), GLANCE_SIZE, interpolation=cv2.INTER_NEAREST)
+    return cv2.resize(pixels(VideoPlane(frame, 0)), GLANCE_SIZE, interpolation=cv2.INTER_NEAREST)
 
 
 def has_alpha(frame: VideoFrame) -> bool:
