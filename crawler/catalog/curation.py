@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import partial
 
 from crawler.catalog import browsing
+from crawler.catalog.counterparts import VideoStills
 from crawler.db.catalog import verdicts
 from crawler.db.catalog.verdicts import Moment
 from crawler.db.connection import Database, Row
@@ -25,17 +26,52 @@ async def curate(db: Database, store: Store, curation: Curation) -> Curated:
     stills = await verdicts.named(db, places)
     others = await verdicts.in_groups(db, _groups(stills))
     pairs = await _confirmed(store, stills, [row for row in others if _moment(row) not in own])
-    changed |= await _apply(db, {_moment(copy) for _, copy in pairs}, curation)
+    followers = {_moment(copy) for _, copy in pairs} | await _counterparts(db, own)
+    changed |= await _apply(db, followers - own, curation)
     return Curated(stills=len(places), copies=max(len(changed) - len(places), 0))
 
 
 async def inherit(db: Database, store: Store, extraction_id: int) -> None:
     """Give a new set of stills the verdicts on the pictures that it shows again."""
+    await _hand_on(db, await _from_nearby_frames(db, extraction_id))
     stills = await verdicts.undecided_copies(db, extraction_id)
     curated = await verdicts.in_groups(db, _groups(stills), only_curated=True)
+    pairs = await _confirmed(store, stills, curated, first_only=True)
+    await _hand_on(db, {_moment(still): copy for still, copy in pairs})
+
+
+async def _counterparts(db: Database, moments: set[Moment]) -> set[Moment]:
+    """The stills that stand for these moments in their videos' other sets."""
+    times_s, found = defaultdict(list), set()
+    for ref, time_s in moments:
+        times_s[ref].append(time_s)
+    for ref in await verdicts.with_several_sets(db, list(times_s)):
+        stills = VideoStills(await verdicts.stills_in_shots(db, ref))
+        heirs_s = (stills.counterpart(at_s, id_) for at_s in times_s[ref] for id_ in stills.sets)
+        found |= {(ref, heir_s) for heir_s in heirs_s if heir_s is not None}
+    return found
+
+
+async def _from_nearby_frames(db: Database, extraction_id: int) -> dict[Moment, Row]:
+    """For each undecided still of a set, the nearest verdict whose counterpart it is."""
+    if not (decided := await verdicts.of_its_video(db, extraction_id)):
+        return {}
+    ref, decided_s = decided[0]["video_ref"], {verdict["time_s"] for verdict in decided}
+    stills = VideoStills(await verdicts.stills_in_shots(db, ref))
+    claims = [
+        (heir_s, verdict)
+        for verdict in decided
+        if (heir_s := stills.counterpart(verdict["time_s"], extraction_id)) is not None
+        and heir_s not in decided_s
+    ]
+    claims.sort(key=lambda claim: -abs(claim[0] - claim[1]["time_s"]))
+    return {(ref, heir_s): verdict for heir_s, verdict in claims}
+
+
+async def _hand_on(db: Database, given: dict[Moment, Row]) -> None:
     heirs = defaultdict(set)
-    for still, copy in await _confirmed(store, stills, curated, first_only=True):
-        heirs[copy["rejected"], tuple(copy["tags"])].add(_moment(still))
+    for moment, verdict in given.items():
+        heirs[verdict["rejected"], tuple(verdict["tags"])].add(moment)
     for (rejected, tags), moments in heirs.items():
         await _apply(db, moments, Change.model_construct(rejected=rejected, add_tags=list(tags)))
 

@@ -7,7 +7,7 @@ import asyncio
 import logging
 import os
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, closing, suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -97,16 +97,11 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
 
     async def submit_each(self, requests: Iterable[Mapping[str, Any]]) -> list[Submission]:
         """Enqueue what `read_list` yields. Parts of a list that were cancelled go on."""
-        submissions: list[Submission] = []
-        for request in requests:
-            submissions.append(await self.submit(request))
-        for job in submissions if len(submissions) > 1 else ():
-            if not job.created and await retries.has_cancelled(await self._database(), job.job_id):
-                await self.connections.wake(
-                    await submitting.reopen(await self._database(), job.job_id, None)
-                )
-                job.status = "pending"
-        return submissions
+        parts = [await self.submit(request) for request in requests]
+        await self.connections.wake(
+            await submitting.resume_cancelled(await self._database(), parts)
+        )
+        return parts
 
     async def preview(self, request: JobRequest | Mapping[str, Any]) -> Preview:
         """Search now, from this process, and return what the crawl would fetch. No job is made."""
@@ -129,16 +124,23 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         webhook: str | None = None,
         index: bool | None = None,
         match: str | Mapping[str, Any] | None = None,
+        new_job_id: str | None = None,
     ) -> list[Submission]:
-        """Enqueue extract-only jobs for files and folders, a job, or a video ("PLATFORM:ID")."""
-        chosen = submitting.extract_sources(paths, job_id, video)
+        """Enqueue extract-only jobs for files and folders, a job, or a video ("PLATFORM:ID").
+
+        With none of those, the whole `collection` is extracted again. `new_job_id` is the
+        request's own `job_id`.
+        """
+        chosen = submitting.extract_sources(paths, job_id, video, collection)
+        if new_job_id is not None and len(chosen) > 1:
+            raise InvalidInputError("Each file gets a job of its own, so they cannot share an id.")
         common: dict[str, Any] = {
             "job_type": "extract",
             "keyframes": keyframes,
             "subtitles": subtitles,
             "collection": collection,
         }
-        common |= {"webhook": webhook, "index": index, "match": match}
+        common |= {"webhook": webhook, "index": index, "match": match, "job_id": new_job_id}
         return [job for s in chosen for job in await self.submit_all({**common, "source": s})]
 
     async def job(self, job_id: str, *, cursor: str | None = None, whole: bool = False) -> Job:
@@ -357,15 +359,12 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         spelled like "80/10/10". `split_by` names a list's column instead. `on_progress` is told
         the stills done, and their total.
         """
-        from crawler.catalog.export.clips import Clipper
         from crawler.catalog.export.run import Exporter
 
         wanted = StillFilters.parse({"keep_ai_opt_out": False} | filters)
         options = splits, keep_duplicates, since_last, on_progress, split_by
-        with closing(Clipper(self._storage, self.settings.extract_timeout_s)) as clipper:
-            exporter = Exporter(
-                self._storage.frames, wanted, format, *options, clipper if clips else None
-            )
+        exporter = Exporter(self._storage.frames, wanted, format, *options)
+        with exporter.clipping(self._storage, self.settings, wanted=clips):
             return await exporter.run(await self._database_for(wanted), out)
 
     async def start_export(self, /, **request: Any) -> ExportJob:
@@ -407,16 +406,17 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
     async def prune(
         self,
         *,
-        older_than: str | timedelta,
+        older_than: str | timedelta | None = None,
         videos: bool = False,
         unextracted: bool = False,
+        superseded: bool = False,
         jobs: bool = False,
         logs: bool = False,
         dry_run: bool = False,
     ) -> Pruned:
-        """Delete old video files, finished job trees or log files. Stills and provenance stay.
+        """Delete old video files, finished job trees log files or `superseded` sets of stills.
 
-        So do downloads that have no stills yet, unless `unextracted`.
+        Downloads with no stills yet stay, unless `unextracted`. Only `superseded` needs no age.
         """
         return await prune(
             self._database,
@@ -425,6 +425,7 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
             older_than,
             videos=videos,
             unextracted=unextracted,
+            superseded=superseded,
             jobs=jobs,
             logs=logs,
             dry_run=dry_run,

@@ -159,9 +159,8 @@ async def _cards(sql: Sql, overviews: list[Row]) -> list[JobCard]:
 async def _branches(
     sql: Sql, job: JobCard, root_id: str, after: int
 ) -> tuple[list[Branch], str | None]:
-    if job.job_type in child_kinds():
-        rows = await timeline.extracted_video(sql, job.job_id)
-    else:
+    rows = await timeline.extracted_video(sql, job.job_id) if job.job_type in child_kinds() else []
+    if not rows:  # the root that extracts a collection has no video of its own
         rows = await timeline.crawled_videos(sql, root_id, after=after, limit=VIDEOS_PER_PAGE + 1)
     rows, following = paged(rows, "videos", VIDEOS_PER_PAGE)
     runs: dict[int, list[VideoJob]] = {row["video_ref"]: [] for row in rows}

@@ -19,6 +19,7 @@ from crawler.storage.layout import Storage
 from crawler.util.urls import host_of
 
 _LATEST_ATTEMPTS = 20
+_PRUNED = "Its stills were pruned, since a newer set replaces them."
 _box_of = itemgetter("box_left", "box_top", "box_width", "box_height")
 
 
@@ -103,6 +104,8 @@ class JobReader:
         job.notes = video["notes"] + (row["own_notes"] or [])
         if row["folder"]:
             job.frames_dir = self._storage.frames.address(row["folder"])
+        elif (job.job_type, job.status) == ("extract", "completed"):
+            job.notes.append(_PRUNED)
         if job.status == "failed":
             job.failures = [
                 Failure(
@@ -119,6 +122,8 @@ class JobReader:
 
     def _crawled_video(self, row: Row) -> Video:
         notes = row["notes"] + (row["own_notes"] or [])
+        if row["stills_pruned"] and row["extraction_id"] is None:
+            notes.append(_PRUNED)
         return self._video(row | self._keyframes(row) | {"notes": notes})
 
     def _video(self, row: Row) -> Video:

@@ -16,6 +16,7 @@ from crawler.db.crawls import items, sources
 from crawler.db.queue import jobs, retries, webhooks
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ConflictError, InvalidInputError, NotFoundError
+from crawler.jobs.extract.renewal import renew
 from crawler.jobs.index.submitting import follow_up
 from crawler.models.plans import (
     CrawlPlan,
@@ -50,11 +51,17 @@ def parsed_with_warnings(request: JobRequest | Mapping[str, Any]) -> JobRequest:
 
 
 def extract_sources(
-    paths: Sequence[str | os.PathLike[str]], job_id: str | None, video: str | None
+    paths: Sequence[str | os.PathLike[str]],
+    job_id: str | None,
+    video: str | None,
+    collection: str | None,
 ) -> list[dict[str, str]]:
-    """The `source` of one request for each file, or for the job or the video."""
-    if bool(paths) + (job_id is not None) + (video is not None) != 1:
-        raise InvalidInputError("Say what to extract: files, or a job, or one video.")
+    """The `source` of one request for each file, or for the job, video or collection."""
+    named = bool(paths) + (job_id is not None) + (video is not None)
+    if not named and collection is not None:
+        return [{"collection": collection}]
+    if named != 1:
+        raise InvalidInputError("Say what to extract: files, a job, one video or a collection.")
     chosen: list[dict[str, str]] = []
     for file in expand_folders(paths):  # all are checked before any is enqueued
         chosen.append({"path": str(require_readable(file))})
@@ -116,6 +123,8 @@ async def _insert_root(
 async def _submit_extract(
     db: Database, request: JobRequest, source: ExtractSource, plan: VideoPlan
 ) -> Submitted:
+    if source.collection is not None:
+        return await _insert_renewal(db, request, source.collection, plan)
     if source.job_id:
         job = await jobs.get(db, source.job_id)
         if job["video_ref"] is None:
@@ -138,6 +147,15 @@ async def _insert_extract(
         submitted = await _insert_root(tx, request, request.job_type, label, plan, video_ref)
         await collections.add(tx, plan.collection, [video_ref], plan.keyframes)
     return submitted
+
+
+async def _insert_renewal(
+    db: Database, request: JobRequest, name: str, plan: VideoPlan
+) -> Submitted:
+    plan = plan.model_copy(update={"collection": name})
+    async with db.transaction() as tx:
+        (root,), _ = await _insert_root(tx, request, request.job_type, f"collection {name}", plan)
+        return [root], await renew(tx, root.job_id, name, request, plan) if root.created else []
 
 
 async def _uploaded(sql: Sql, upload_id: str) -> videos.HeldVideo:
@@ -170,8 +188,12 @@ async def _add_children(
                 f"Job '{printable(parent_id)}' already has an extract job with these options for "
                 f"each video, so none can be named '{printable(request.job_id)}'; leave job_id out."
             )
-        unsuccessful = [c["job_id"] for c in children if c["status"] in ("failed", "cancelled")]
-        wake_ups += await jobs.reopen(tx, unsuccessful)
+        undone = [
+            child["job_id"]
+            for child in children
+            if child["status"] != "completed" or child["extraction_id"] is None  # it was pruned
+        ]
+        wake_ups += await jobs.reopen(tx, undone)
         if plan.index:
             older = [child["job_id"] for child in children if child["job_id"] not in new]
             wake_ups += await follow_up(tx, older, plan)
@@ -211,6 +233,16 @@ async def _children_of(
         for plan, refs in groups
         for child in await jobs.children_with_plan(sql, parent_id, kind, plan, refs)
     ]
+
+
+async def resume_cancelled(db: Database, parts: list[Submission]) -> list[WakeUp]:
+    """Let the cancelled parts of a long list go on, now that it has been submitted again."""
+    wake_ups = []
+    for job in parts if len(parts) > 1 else ():
+        if not job.created and await retries.has_cancelled(db, job.job_id):
+            wake_ups += await reopen(db, job.job_id, None)
+            job.status = "pending"
+    return wake_ups
 
 
 async def reopen(db: Database, job_id: str, error_type: str | None) -> list[WakeUp]:

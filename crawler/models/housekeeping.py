@@ -10,6 +10,13 @@ class Pruned(BaseModel):
     videos: int = 0
     video_bytes: int = 0
     kept_unextracted: int = Field(default=0, description="Old downloads that have no stills yet")
+    sets: int = Field(default=0, description="Superseded sets of stills")
+    keyframe_count: int = 0
+    set_bytes: int = 0
+    kept_sets: int = Field(
+        default=0,
+        description="Superseded, but an unfinished job needs them or the newer lack files",
+    )
     jobs: int = Field(default=0, description="Roots and their children")
     logs: int = 0
     log_bytes: int = 0

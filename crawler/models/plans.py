@@ -120,6 +120,7 @@ class VideoPlan(StillPlan):
     file: UserFile | None = None
     subtitles: list[str] = []
     collection: str | None = None
+    renews: str | None = Field(default=None, description="The collection that moves to its stills")
     extraction_id: int | None = Field(default=None, description="The stills that it follows")
 
     @property

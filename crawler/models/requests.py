@@ -116,19 +116,23 @@ def _distinct_urls(entries: list[str | UrlRow]) -> list[str | UrlRow]:
 
 
 class ExtractSource(_Fields):
-    """Which existing video, or which job's videos, to extract."""
+    """Which existing video, or which job's or collection's videos, to extract."""
 
     path: Exact | None = None
     upload_id: Exact | None = None
     job_id: JobId | None = None
+    collection: Phrase | None = None
     platform: PlatformName | None = None
     video_id: Exact | None = None
 
     @model_validator(mode="after")
     def _exactly_one(self) -> Self:
         given = set(self.model_dump(exclude_none=True))
-        if given not in ({"path"}, {"upload_id"}, {"job_id"}, {"platform", "video_id"}):
-            raise ValueError("give one of path, upload_id, job_id, or platform with video_id")
+        alone = ({"path"}, {"upload_id"}, {"job_id"}, {"collection"})
+        if given not in (*alone, {"platform", "video_id"}):
+            raise ValueError(
+                "give one of path, upload_id, job_id, collection, or platform with video_id"
+            )
         return self
 
 
@@ -246,6 +250,8 @@ class JobRequest(Choice):
                 raise ValueError("an extract job needs a source: a file, a video or a job")
             if crawls:
                 raise ValueError("an extract job takes a source, not queries or urls")
+            if self.source.collection and self.collection not in (None, self.source.collection):
+                raise ValueError("a collection is extracted again in place; leave collection out")
             if self.audio:
                 raise ValueError("only a crawl fetches sound; crawl the video again with audio")
         elif self.source is not None:

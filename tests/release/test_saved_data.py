@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from crawler import Client
 from crawler.db.migrate import migration_files
+from crawler.media.keyframes import EXTRACTOR_VERSION
 from tests.release.data_folder import SAVED, SITE, contents, restore
 from tests.support.stack import Stack
 
@@ -122,3 +124,60 @@ def test_a_crawl_keeps_a_pruned_videos_earlier_stills(restored, internet):
     stills = stack.client.job(child.job_id).keyframes
     assert stills
     assert {still.frame_id for still in stills} <= set(then["frames"])
+
+
+def test_saved_data_can_be_curated_and_searched_by_title(restored, tmp_path):
+    client = restored[0].client
+    first, second, _ = (m.frame_id for m in client.frames(**_first_video(client)).frames)
+    client.reject(first)
+    client.tag("crema", second)
+
+    assert len(client.frames(collection="coffee", rejected="only").frames) == 2  # with its copy
+    assert {match.title for match in client.search("première").matches} == {"Café 'première'"}
+    options = {"collection": "coffee", "format": "jsonl"}
+    assert client.export(tmp_path / "kept", **options).keyframe_count == 2
+    assert client.export(tmp_path / "tagged", tags=["crema"], **options).keyframe_count == 1
+
+
+def _first_video(client):
+    (video,) = (v for v in client.videos(collection="coffee").videos if "Café" in v.title)
+    return {"platform": video.platform, "video_id": video.video_id}
+
+
+@pytest.mark.slow
+def test_a_saved_collection_is_indexed_extracted_again_and_pruned(restored, models, tmp_path):
+    stack, then = restored
+    stack.client.close()
+    stack.client = Client(stack.settings.model_copy(update={"model_dir": models}))
+    stack.worker("extract")
+    stack.worker("index", MODEL_DIR=models)
+    client, coffee = stack.client, {"collection": "coffee"}
+    for job in client.index():
+        assert stack.wait(job.job_id).status == "completed"
+    old = client.frames(**coffee, **_first_video(client)).frames
+    picture = Path(old[1].path).read_bytes()
+    client.reject(old[0].frame_id)
+    client.tag("crema", old[1].frame_id)
+
+    def what_users_see():
+        stills = client.frames(rejected="show", **coffee).frames
+        found = client.search(image=picture, **coffee)
+        assert found.matches[0].frame_id in {still.frame_id for still in stills if still.tags}
+        assert client.search("a picture", **coffee).not_indexed == 0
+        return sorted((still.video_id, still.shot, still.rejected, still.tags) for still in stills)
+
+    before, outdated = what_users_see(), old[0].extractor_version != EXTRACTOR_VERSION
+    (job,) = client.extract(**coffee)
+    assert stack.wait(job.job_id).tree_status == "completed"
+    assert {s.extractor_version for s in client.frames(**coffee).frames} == {EXTRACTOR_VERSION}
+    assert what_users_see() == before
+
+    assert client.prune(superseded=True).sets == 0  # the watch's collection still has them
+    stack.wait(client.extract(collection="weekly")[0].job_id)
+    assert client.prune(superseded=True).sets == 2 * outdated
+    assert [Path(still.path).exists() for still in old] == [not outdated] * 3
+    assert what_users_see() == before
+    assert {client.job(job_id).job_id for job_id in then["jobs"]} == set(then["jobs"])
+    options = {"format": "jsonl", **coffee}
+    assert client.export(tmp_path / "news", since_last=True, **options).keyframe_count == 0
+    assert client.export(tmp_path / "all", **options).keyframe_count == 2

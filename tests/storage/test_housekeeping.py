@@ -22,3 +22,17 @@ def test_objects_are_measured_deleted_and_fetched_again(cloud, site, clip):
     stills = sum(storage.frames.size(row["path"]) for row in cloud.sql("SELECT path FROM frames"))
     assert cloud.client.forget(url).size_bytes == len(clip) + stills
     assert [store.bytes_at("web") for store in storage.stores.values()] == [0, 0]
+
+
+@pytest.mark.slow
+def test_a_superseded_set_leaves_the_bucket(cloud, clip_file):
+    cloud.worker("extract")
+    cloud.wait(cloud.client.extract(clip_file, collection="c")[0].job_id)
+    cloud.wait(cloud.client.extract(collection="c", keyframes={"max_side": 80})[0].job_id)
+    store = Storage(cloud.settings).frames
+    before = store.bytes_at("local")
+
+    freed = cloud.client.prune(superseded=True).set_bytes
+
+    kept = sum(store.size(row["path"]) for row in cloud.sql("SELECT path FROM frames"))
+    assert 0 < kept == store.bytes_at("local") == before - freed < before

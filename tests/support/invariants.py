@@ -10,7 +10,8 @@ _NO_ROWS = {
     "has an attempt that never ended": "SELECT job_id FROM job_attempts WHERE ended_at IS NULL",
     "completed with no stills": """
         SELECT job_id FROM crawl_jobs
-         WHERE job_type = 'extract' AND status = 'completed' AND extraction_id IS NULL""",
+         WHERE job_type = 'extract' AND status = 'completed' AND extraction_id IS NULL
+           AND video_ref IS NOT NULL""",
     "completed with work left": """
         SELECT job_id FROM crawl_jobs j WHERE status = 'completed' AND (
             EXISTS (SELECT FROM crawl_sources WHERE job_id = j.job_id AND status = 'open')

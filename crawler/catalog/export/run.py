@@ -5,9 +5,9 @@ import os
 import shutil
 import threading
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -28,6 +28,8 @@ from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Database, Row, Session
 from crawler.errors import InvalidInputError
 from crawler.models.catalog import Export, ExportFormat
+from crawler.settings import Settings
+from crawler.storage.layout import Storage
 from crawler.storage.store import Store
 from crawler.util.concurrency import in_stoppable_thread
 
@@ -76,7 +78,7 @@ class Exporter:
     since_last: bool = False
     on_progress: Callable[[int, int], None] | None = None
     split_by: str | None = None
-    clipper: Clipper | None = None
+    clipper: Clipper | None = field(default=None, init=False)
     is_job: bool = False
     """Then it may be of any stills, and `since_last` does not count it: nobody may fetch it."""
 
@@ -91,6 +93,13 @@ class Exporter:
         self._columns: Columns = {}
         self.video_refs: list[int] = []
         self._result = Export(format=self.kind)
+
+    @contextmanager
+    def clipping(self, storage: Storage, settings: Settings, *, wanted: bool) -> Iterator[None]:
+        """A run within this also cuts clips, if they are wanted."""
+        with closing(Clipper(storage, settings.extract_timeout_s)) as clipper:
+            self.clipper = clipper if wanted else None
+            yield
 
     async def check(self, db: Database) -> None:
         await browsing.check(db, self.filters)

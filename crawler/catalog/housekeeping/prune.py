@@ -1,4 +1,4 @@
-"""Deletes old video files, jobs and logs. Stills, provenance and what was seen all stay."""
+"""Deletes old video files, sets of stills, jobs and logs. Provenance and what was seen stay."""
 
 import asyncio
 import time
@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from crawler.catalog.housekeeping.files import delete_condemned, sizes_of
+from crawler.catalog.housekeeping.superseded import prune_sets
 from crawler.db.catalog import pruning
 from crawler.db.catalog.videos import LOCAL
 from crawler.db.connection import Database, Row
@@ -37,19 +38,24 @@ async def prune(
     connect: Connect,
     settings: Settings,
     storage: Storage,
-    older_than: str | timedelta,
+    older_than: str | timedelta | None,
     *,
     videos: bool,
     unextracted: bool,
+    superseded: bool,
     jobs: bool,
     logs: bool,
     dry_run: bool,
 ) -> Pruned:
     if unextracted and not videos:
         raise InvalidInputError("`unextracted` only widens `videos`; set that too.")
-    if not (videos or jobs or logs):
-        raise InvalidInputError("Say what to prune: videos, jobs, logs, or several of them.")
-    age = parse_age(older_than)
+    if not (videos or superseded or jobs or logs):
+        raise InvalidInputError(
+            "Say what to prune: videos, superseded, jobs, logs, or several of them."
+        )
+    if older_than is None and (videos or jobs or logs):
+        raise InvalidInputError('Give `older_than` an age, such as "30d"; "0" is any age.')
+    age = timedelta() if older_than is None else parse_age(older_than)
     report = Pruned(dry_run=dry_run)
     with deleting(settings):
         if logs:  # first, since it needs no database and makes room for one
@@ -58,6 +64,8 @@ async def prune(
             )
         if videos:
             await _prune_videos(connect, storage, age, report, unextracted=unextracted)
+        if superseded:
+            await prune_sets(await connect(), storage, age, report)
         if jobs:
             report.jobs = await _prune_jobs(db := await connect(), age, dry_run=dry_run)
             if report.jobs and not dry_run:

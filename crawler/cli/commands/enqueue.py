@@ -8,7 +8,6 @@ import typer
 from crawler.cli import flows, views
 from crawler.cli.options import (
     Client,
-    Collection,
     DryRun,
     Indexing,
     Json,
@@ -62,13 +61,19 @@ async def extract(
         str | None, typer.Option(metavar="PLATFORM:ID", help="One video that is held.")
     ] = None,
     subtitles: Subtitles = None,
-    collection: Collection = None,
+    collection: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="File the videos under a name; alone, extract it again."),
+    ] = None,
+    job_id: Annotated[
+        str | None, typer.Option(metavar="ID", help="Names the new job; a repeat returns it.")
+    ] = None,
     webhook: Webhook = None,
     wait: Wait = False,
     whole: Whole = False,
     as_json: Json = False,
 ) -> int:
-    """Enqueue extract-only jobs for files, a crawl, or one held video.
+    """Enqueue extract-only jobs for files, a crawl, one held video, or a collection.
 
     Example: framecrawl extract ~/Videos --every-s 5 --wait
     """
@@ -80,6 +85,7 @@ async def extract(
         subtitles=subtitles,
         collection=collection,
         webhook=webhook,
+        new_job_id=job_id,
         **indexing,
     )
     if wait:

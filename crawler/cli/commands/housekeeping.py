@@ -17,25 +17,31 @@ async def prune(
     unextracted: Annotated[
         bool, typer.Option("--unextracted", help="With --videos: also those with no stills yet.")
     ] = False,
+    superseded: Annotated[
+        bool, typer.Option("--superseded", help="Replaced sets of stills that no collection uses.")
+    ] = False,
     jobs: Annotated[bool, typer.Option("--jobs", help="Finished job trees.")] = False,
     logs: Annotated[bool, typer.Option("--logs", help="Log files that are not in use.")] = False,
     older_than: Annotated[
-        str | None, typer.Option(metavar="AGE", help="Required: 12h, 30d, 8w, or 0 for any age.")
+        str | None,
+        typer.Option(metavar="AGE", help="12h, 30d, or 0 for any age. Optional for --superseded."),
     ] = None,
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
-    """Delete old videos, jobs or logs, keeping stills and their provenance.
+    """Delete old videos, replaced stills, jobs or logs, keeping your dataset.
 
     Example: framecrawl prune --videos --older-than 30d --dry-run
     """
     if unextracted and not videos:
         raise InvalidInputError("--unextracted only widens --videos; add that.")
-    if not (videos or jobs or logs):
-        raise InvalidInputError("Say what to prune: --videos, --jobs, --logs, or several of them.")
-    if older_than is None:
+    if not (videos or superseded or jobs or logs):
+        raise InvalidInputError(
+            "Say what to prune: --videos, --superseded, --jobs, --logs, or several of them."
+        )
+    if older_than is None and (videos or jobs or logs):
         raise InvalidInputError("Give --older-than an age, such as 30d; 0 is any age.")
-    what = {"videos": videos, "jobs": jobs, "logs": logs}
+    what = {"videos": videos, "superseded": superseded, "jobs": jobs, "logs": logs}
     report = await client.prune(
         older_than=older_than, unextracted=unextracted, dry_run=dry_run, **what
     )

@@ -14,6 +14,7 @@ from crawler.cli.flows.waiting import announce, follow
 from crawler.cli.views import console, jobs
 from crawler.client.asynchronous import AsyncClient
 from crawler.client.wording import webhook_state
+from crawler.db.catalog import renewals
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs.kinds import KINDS, with_followers
 from crawler.local.fleet import Fleet, default_extract_workers
@@ -33,8 +34,10 @@ async def run_to_the_end(
     request = parse_request(fields := next(requests))
     plan = StillPlan(**still_plan(request, index_setting=client.settings.index_stills))
     first = request.job_type if request.source else stored_type(request)
-    kinds = [first] if request.job_type == "crawl" else with_followers(first, plan)
     await require_services(client)
+    if request.source and (name := request.source.collection) and request.index is None:
+        plan.index |= await renewals.has_indexed_stills(await client.connections.database(), name)
+    kinds = [first] if request.job_type == "crawl" else with_followers(first, plan)
     async with Fleet(client.settings, console.note) as fleet:
         submitting = (
             client.submit_all(fields)

@@ -11,9 +11,11 @@ from crawler.util.text import plural
 _MOST_NAMED = 20
 
 
-def pruned(report: Pruned, *, videos: bool, jobs: bool, logs: bool) -> Lines:
+def pruned(report: Pruned, *, videos: bool, superseded: bool, jobs: bool, logs: bool) -> Lines:
+    stills = f"{plural(report.keyframe_count, 'still')}, {decimal(report.set_bytes)}"
     parts = [
         (videos, f"{plural(report.videos, 'video file')} ({decimal(report.video_bytes)})"),
+        (superseded, f"{plural(report.sets, 'superseded set')} ({stills})"),
         (jobs, plural(report.jobs, "job")),
         (logs, f"{plural(report.logs, 'log file')} ({decimal(report.log_bytes)})"),
     ]
@@ -22,6 +24,11 @@ def pruned(report: Pruned, *, videos: bool, jobs: bool, logs: bool) -> Lines:
     if report.kept_unextracted:
         kept = plural(report.kept_unextracted, "video")
         yield f"Kept {kept} with no stills yet; --unextracted includes such videos."
+    if report.kept_sets:
+        yield (
+            f"Kept {plural(report.kept_sets, 'superseded set')}, since an unfinished job needs "
+            "the video's stills, or files of the newer set are missing."
+        )
 
 
 def forgotten(report: Forgotten) -> Lines:

@@ -28,7 +28,11 @@ async def add(
             DO UPDATE SET keyframes = coalesce(excluded.keyframes, filed.keyframes), ranges = CASE
                WHEN %(is_listed)s AND %(recipe)s ? 'ranges' THEN excluded.ranges
                     || array_remove(array_remove(filed.ranges, '[]'), excluded.ranges[1])
-               WHEN %(extracts)s THEN excluded.ranges ELSE filed.ranges END
+               WHEN %(extracts)s THEN excluded.ranges ELSE filed.ranges END,
+               kept = CASE WHEN %(extracts)s THEN '{}' ELSE filed.kept END,
+               renewal = CASE WHEN %(extracts)s THEN NULL
+                              WHEN %(is_listed)s THEN filed.renewal - 'ranges'
+                              ELSE filed.renewal END
             """,
             name=name,
             refs=video_refs,

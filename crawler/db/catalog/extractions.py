@@ -25,6 +25,12 @@ async def find(sql: Sql, video_ref: int, recipe: str) -> StoredExtraction | None
     return StoredExtraction(**row) if row else None
 
 
+async def paths_of(sql: Sql, extraction_id: int) -> list[str]:
+    return await sql.column(
+        "SELECT path FROM frames WHERE extraction_id = %(id)s", id=extraction_id
+    )
+
+
 async def sample_of_stills(sql: Sql, video_ref: int, *, most: int) -> list[Row]:
     """Stills spread over the video's fullest extraction: time_s, path, and its duration_s."""
     return await sql.all(

@@ -9,14 +9,17 @@ from crawler.db.queue.jobs import ROOT, beneath
 _UNFINISHED = "(status = 'pending' OR status = 'running')"  # each has its own index
 _BENEATH_ANY = "parent_job_id = ANY(%(ids)s) OR grandparents && %(ids)s::text[]"
 
-_OLD_VIDEO = f"""
-    v.path IS NOT NULL AND v.retrieved_at < %(before)s
-    AND (v.platform <> 'local' OR v.user_path IS NOT NULL AND NOT v.uploaded)
-    AND NOT EXISTS (SELECT FROM crawl_jobs WHERE video_ref = v.id AND finished_at IS NULL)
+NO_JOB_NEEDS_V = f"""
+    NOT EXISTS (SELECT FROM crawl_jobs WHERE video_ref = v.id AND finished_at IS NULL)
     AND (v.platform, v.video_id) NOT IN (  -- hashed once; NOT EXISTS would loop over them
         SELECT platform, video_id FROM crawl_items WHERE job_id = ANY(array(
                SELECT DISTINCT {ROOT} FROM crawl_jobs
                 WHERE {_UNFINISHED})))
+"""
+
+_OLD_VIDEO = f"""
+    v.path IS NOT NULL AND v.retrieved_at < %(before)s
+    AND (v.platform <> 'local' OR v.user_path IS NOT NULL AND NOT v.uploaded) AND {NO_JOB_NEEDS_V}
 """
 
 # A download without stills is all there is to show for its crawl.
@@ -119,6 +122,7 @@ async def delete_trees(tx: Transaction, root_ids: list[str], before: datetime) -
          UNION ALL
         SELECT video_ref, job_id, NULL, NULL, created_at, false
           FROM crawl_jobs WHERE job_id = ANY(%(ids)s) AND job_type = 'extract'
+           AND video_ref IS NOT NULL
         """,
         ids=roots,
     )

@@ -94,3 +94,35 @@ async def apply(tx: Transaction, moments: set[Moment], change: Change) -> set[tu
 async def restore(tx: Transaction, extraction_id: int) -> None:
     """Give new stills the verdicts on their moments. The caller has locked their video."""
     await tx.run(f"{_TAKE_VERDICTS} AND e.id = %(id)s", id=extraction_id)
+
+
+async def of_its_video(sql: Sql, extraction_id: int) -> list[Row]:
+    return await sql.all(
+        """
+        SELECT d.* FROM verdicts d JOIN extractions e USING (video_ref)
+         WHERE e.id = %(id)s ORDER BY time_s
+        """,
+        id=extraction_id,
+    )
+
+
+async def with_several_sets(sql: Sql, video_refs: list[int]) -> list[int]:
+    return await sql.column(
+        """
+        SELECT video_ref FROM extractions WHERE video_ref = ANY(%(refs)s)
+         GROUP BY video_ref HAVING count(*) > 1
+        """,
+        refs=video_refs,
+    )
+
+
+async def stills_in_shots(sql: Sql, video_ref: int) -> list[Row]:
+    """Of all the video's sets, in order of time, each with the bounds of its shot."""
+    return await sql.all(
+        """
+        SELECT extraction_id, time_s, start_s, end_s
+          FROM frames JOIN shots USING (extraction_id, shot)
+          JOIN extractions e ON e.id = extraction_id WHERE video_ref = %(ref)s ORDER BY time_s
+        """,
+        ref=video_ref,
+    )

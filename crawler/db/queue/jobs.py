@@ -174,7 +174,7 @@ async def children_with_plan(
 ) -> list[Row]:
     return await sql.all(
         """
-        SELECT job_id, job_type, status, video_ref FROM crawl_jobs
+        SELECT job_id, job_type, status, video_ref, extraction_id FROM crawl_jobs
          WHERE parent_job_id = %(parent)s AND job_type = %(kind)s AND recipe = %(recipe)s
            AND video_ref = ANY(%(refs)s) ORDER BY serial
         """,

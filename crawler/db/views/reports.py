@@ -16,6 +16,8 @@ from crawler.models.results import JobStatus
 
 _CHILDREN = " ".join(f"children_{status}" for status in get_args(JobStatus))
 _INDEX_COUNTS = {"total": get_args(JobStatus), "done": ["completed"], "failed": ["failed"]}
+# The root that extracts a collection again is counted as a crawl: its children do the work.
+_ROLE = "CASE WHEN job_type = 'extract' AND video_ref IS NULL THEN 'crawl' ELSE job_type END"
 
 _TREE = tallied(
     # A look-up is spared for each leaf.
@@ -140,7 +142,7 @@ PAGE_OF_ITEMS = """
 
 _PROVENANCE = """
     LATERAL (
-        SELECT i.is_new AS new, i.extraction_id,
+        SELECT i.is_new AS new, i.extraction_id, i.stills_pruned,
                coalesce(array_agg(target) FILTER (WHERE kind = 'query'), '{}') AS queries,
                coalesce(array_agg(target) FILTER (WHERE kind <> 'query'), '{}') AS found_in
           FROM (SELECT target, kind FROM crawl_matches,
@@ -341,11 +343,11 @@ async def extract_progress(sql: Sql, job_id: str) -> Row:
     )
     return await sql.row(
         f"""
-        SELECT children + CASE job_type WHEN 'extract' THEN 1 WHEN 'full' THEN videos ELSE 0 END
+        SELECT children + CASE {_ROLE} WHEN 'extract' THEN 1 WHEN 'full' THEN videos ELSE 0 END
                AS total,
-               done + (job_type = 'extract' AND status = 'completed')::integer AS done,
-               failed + (job_type = 'extract' AND status = 'failed')::integer AS failed,
-               running + (job_type = 'extract' AND status = 'running')::integer AS running
+               done + ({_ROLE} = 'extract' AND status = 'completed')::integer AS done,
+               failed + ({_ROLE} = 'extract' AND status = 'failed')::integer AS failed,
+               running + ({_ROLE} = 'extract' AND status = 'running')::integer AS running
           FROM crawl_jobs j, LATERAL {counts} counts WHERE job_id = %(job_id)s
         """,
         job_id=job_id,
@@ -363,7 +365,7 @@ async def index_progress(sql: Sql, job_id: str) -> Row:
         },
     )
     columns = ", ".join(
-        f"""CASE job_type WHEN 'index' THEN (status = ANY('{{{",".join(statuses)}}}'))::integer
+        f"""CASE {_ROLE} WHEN 'index' THEN (status = ANY('{{{",".join(statuses)}}}'))::integer
                  WHEN 'extract' THEN children_{name} ELSE grandchildren_{name} END AS {name}"""
         for name, statuses in _INDEX_COUNTS.items()
     )

@@ -32,6 +32,10 @@ _HOLDS_RANGES = re.compile(
 )
 
 
+def plain_heading(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
 @dataclass(frozen=True)
 class Times:
     """Which columns hold them, with the seconds that a plain number stands for there."""
@@ -43,7 +47,7 @@ class Times:
     def under(cls, header: Row, rows: list[Row], clip_s: float | None) -> "Times":
         found: dict[str, tuple[int, float]] = {}
         for column in header.filled:
-            word = re.sub(r"[\W_]", "", header.cells[column].lower())
+            word = plain_heading(header.cells[column])
             sample = next(filter(None, (row.text(column) for row in rows)), "")
             for name, heading in _TIMES.items():
                 if (match := heading.fullmatch(word)) and _fits(name, word, sample):

@@ -1,11 +1,10 @@
 """Works out where a table's header is, and what each of its columns holds."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 
-from crawler.inputs.lists.clips import Times, is_range
+from crawler.inputs.lists.clips import Times, is_range, plain_heading
 from crawler.inputs.lists.datasets import (
     HOWTO100M,
     ID_HEADINGS,
@@ -61,19 +60,18 @@ def batches_of(
         rows = sheet.next_batch()
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.lower())
-
-
 def _header_of_ids(sheet: Sheet, index: int | None, dataset: Dataset | None) -> int | None:
     """Where `video_id` is all that names a video, the dataset says which site's it is."""
     for place, row in enumerate(sheet.rows[: MOST_TITLE_ROWS + 1]):
-        words = [*map(_plain, row.cells)]
+        words = [*map(plain_heading, row.cells)]
         if place == index and not set(words) & {"video"}:
             return None
         for column, word in enumerate(words):
-            below = [other.text(column) for other in sheet.rows[place + 1 : place + 50]]
-            if word in ID_HEADINGS and any(map(looks_like_id, below)) and not row.has_url:
+            if word not in ID_HEADINGS or row.has_url:
+                continue
+            if any(
+                looks_like_id(below.text(column)) for below in sheet.rows[place + 1 : place + 50]
+            ):
                 if not (dataset or set(words) >= HOWTO100M):
                     raise sheet.problem(
                         row,

@@ -5,11 +5,10 @@ import os
 import secrets
 import threading
 import zipfile
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from crawler.catalog.export.clips import Clipper
 from crawler.catalog.export.run import Exporter
 from crawler.db.catalog import export_jobs
 from crawler.db.connection import Transaction
@@ -30,9 +29,8 @@ async def export_job(job: JobContext) -> None:
     if (row := await export_jobs.find(job.db, job.job_id)) and row["result"]:
         return  # an attempt died between its work and its record
     async with waiting_for_storage(job, KIND), scratch_folder(job, storage.frames, KIND) as scratch:
-        with closing(Clipper(storage, job.settings.extract_timeout_s)) as clipper:
-            exporter = exporter_of(plan, storage)
-            exporter.clipper = clipper if plan.options["clips"] else None
+        exporter = exporter_of(plan, storage)
+        with exporter.clipping(storage, job.settings, wanted=plan.options["clips"]):
             result = await _write(job, exporter, scratch / "set")
         # It is read over HTTP, where the paths of a worker are of no use.
         names = [path.rpartition("/")[2] for path in result.missing]

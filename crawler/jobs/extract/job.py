@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from crawler.catalog.assessing.sets import assess
-from crawler.db.catalog import copies, extractions, videos
+from crawler.db.catalog import copies, extractions, renewals, videos
 from crawler.db.catalog.extractions import StoredExtraction
 from crawler.db.catalog.videos import HeldVideo
 from crawler.db.connection import Transaction
@@ -30,13 +30,16 @@ async def extract_job(job: JobContext) -> None:
         await add_subtitles(job, job.lease.video_ref, plan)
     async with job.fenced() as tx:
         await extractions.link_to_job(tx, job.job_id, extraction_id)
+        if plan.renews and not plan.index:  # or else once they can be searched
+            await renewals.move_to(tx, plan.renews, extraction_id)
 
 
 async def extract_video(job: JobContext, video_ref: int, plan: VideoPlan) -> int:
     """Return the id of the extraction; raises `NotNowError` while another job is making it."""
     video = await videos.get(job.db, video_ref)
     recipe = recipe_of(video, plan.keyframes)
-    for_crawl = job.lease.job_type == "full" or job.lease.parent_job_id is not None
+    in_tree = job.lease.job_type == "full" or job.lease.parent_job_id is not None
+    for_crawl = in_tree and not plan.renews
     stage = Stage(
         job.job_id, video.platform, video_id=video.video_id, parent_job_id=job.lease.parent_job_id
     )

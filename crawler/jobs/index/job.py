@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from crawler.catalog.assessing.sets import assess
-from crawler.db.catalog import videos
+from crawler.db.catalog import renewals, videos
 from crawler.db.connection import Row
 from crawler.db.queue import holds, leases
 from crawler.db.search import vectors
@@ -26,6 +26,9 @@ async def index_job(job: JobContext) -> None:
     assert job.lease.video_ref is not None  # it is submitted with both
     assert plan.extraction_id is not None
     await index_stills(job, job.lease.video_ref, plan.extraction_id, plan)
+    if plan.renews:
+        async with job.fenced() as tx:
+            await renewals.move_to(tx, plan.renews, plan.extraction_id)
 
 
 async def index_stills(job: JobContext, ref: int, extraction_id: int, plan: VideoPlan) -> None:
