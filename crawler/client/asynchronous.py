@@ -414,7 +414,7 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         logs: bool = False,
         dry_run: bool = False,
     ) -> Pruned:
-        """Delete old video files, finished job trees log files or `superseded` sets of stills.
+        """Delete old video files, finished job trees, log files or `superseded` sets of stills.
 
         Downloads with no stills yet stay, unless `unextracted`. Only `superseded` needs no age.
         """
