@@ -1,1 +1,1 @@
-"""The web server: `api` for programs and `pages` for people, both over the one client."""
+"""The web server: `api` for programs and `pages` for people, with `access` before both."""

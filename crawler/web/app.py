@@ -12,13 +12,14 @@ from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from crawler.client.asynchronous import AsyncClient
-from crawler.web import failures, sessions
+from crawler.web import failures
+from crawler.web.access import sessions
+from crawler.web.access.callers import CallerProtocol
+from crawler.web.access.guard import Guard
+from crawler.web.access.guesses import Guesses
 from crawler.web.api import catalog, events, exports, jobs, metrics, search, status, uploads
 from crawler.web.api.polling import Poller
 from crawler.web.api.schema import describe
-from crawler.web.callers import CallerProtocol
-from crawler.web.guard import Guard
-from crawler.web.guesses import Guesses
 from crawler.web.headers import Protections
 from crawler.web.pages import catalog as catalog_pages
 from crawler.web.pages import gallery

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from crawler.web import accounts
+from crawler.web.access import accounts
 
 STRANGER = 54321
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a socket away")

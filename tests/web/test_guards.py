@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.web.guard import is_loopback_host
-from crawler.web.sessions import COOKIE, own_path
+from crawler.web.access.guard import is_loopback_host
+from crawler.web.access.sessions import COOKIE, own_path
 from tests.support.stack import eventually
 
 TOKEN = "correct-horse-battery"

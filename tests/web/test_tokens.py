@@ -9,8 +9,8 @@ import pytest
 from fastapi import Request
 
 from crawler import InvalidInputError, Settings
-from crawler.web import guesses
-from crawler.web.callers import Caller
+from crawler.web.access import guesses
+from crawler.web.access.callers import Caller
 from crawler.web.listening import listen
 
 TOKEN = "correct-horse-battery"

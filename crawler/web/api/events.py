@@ -11,10 +11,10 @@ from fastapi.responses import StreamingResponse
 
 from crawler.errors import FramecrawlError
 from crawler.models.status import Progress
+from crawler.web.access.sessions import has_signed_out
 from crawler.web.api.polling import Poller
 from crawler.web.failures import documented
 from crawler.web.routing import Client, Segment
-from crawler.web.sessions import has_signed_out
 
 router = APIRouter(tags=["jobs"])
 

@@ -21,7 +21,7 @@ from crawler.models.results import UNFINISHED, JobStatus
 from crawler.platforms.registry import Registry
 from crawler.util.text import printable
 from crawler.util.urls import authority_of
-from crawler.web.guard import is_loopback_host
+from crawler.web.access.guard import is_loopback_host
 from crawler.web.pages.filters import JOBS_OFFERED
 from crawler.web.pages.rendering import render
 from crawler.web.pages.timeline import Timeline

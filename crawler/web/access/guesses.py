@@ -16,7 +16,7 @@ from ipaddress import ip_address
 from fastapi import Request
 
 from crawler.util.text import plural
-from crawler.web.callers import Caller
+from crawler.web.access.callers import Caller
 from crawler.web.listening import SHORTEST_TOKEN
 
 _TURN_S = 1

@@ -10,8 +10,8 @@ from fastapi.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from crawler.errors import FramecrawlError
+from crawler.web.access.sessions import is_signed_in
 from crawler.web.failures import failure, is_for_programs
-from crawler.web.sessions import is_signed_in
 
 _OPEN = re.compile(r"/(healthz|sign-in|sign-out|static/.*)")
 _READING = ("GET", "HEAD")

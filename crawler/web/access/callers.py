@@ -6,7 +6,7 @@ from ipaddress import ip_network
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from crawler.web.accounts import End, account_of, plain_address
+from crawler.web.access.accounts import End, account_of, plain_address
 
 
 class Caller:

@@ -11,7 +11,7 @@ from fastapi.responses import RedirectResponse
 from crawler.client.asynchronous import AsyncClient
 from crawler.db import web_sessions
 from crawler.errors import FramecrawlError, InvalidInputError, ServiceUnavailableError
-from crawler.web.guesses import Guesses
+from crawler.web.access.guesses import Guesses
 from crawler.web.pages.rendering import render
 from crawler.web.routing import Client, read_body
 
