@@ -4,10 +4,10 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 
-from crawler.catalog.copies.confirm import same_picture
-from crawler.catalog.copies.framing import DecodedStill, decode
 from crawler.catalog.reading import read_still
 from crawler.db.connection import Row
+from crawler.media.comparison.confirm import same_picture
+from crawler.media.comparison.framing import DecodedStill, decode
 from crawler.storage.store import Store
 
 # One template can put thousands of slides in a group, so the search ends once it stops finding.

@@ -5,10 +5,10 @@ import threading
 from collections import deque
 from dataclasses import dataclass, field
 
-from crawler.catalog.copies.confirm import same_picture
-from crawler.catalog.copies.framing import DecodedStill, decode, distance
 from crawler.catalog.reading import read_still, read_stills
 from crawler.db.connection import Row
+from crawler.media.comparison.confirm import same_picture
+from crawler.media.comparison.framing import DecodedStill, decode, distance
 from crawler.media.keyframes.arrays import Image
 from crawler.storage.store import Store
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from crawler.catalog.copies.filters import (
+from crawler.media.comparison.filters import (
     blurred,
     edges,
     flow,

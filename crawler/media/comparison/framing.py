@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from crawler.catalog.copies.filters import edges, flow, resized, sketch
+from crawler.media.comparison.filters import edges, flow, resized, sketch
 from crawler.media.keyframes.arrays import Image
 from crawler.media.keyframes.bars import Box, crop
 

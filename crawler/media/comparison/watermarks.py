@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from crawler.catalog.copies.filters import edges, least_around, most_around, side_of
+from crawler.media.comparison.filters import edges, least_around, most_around, side_of
 from crawler.media.keyframes.arrays import Image
 
 # Shares of the picture's size.

@@ -6,7 +6,7 @@ Prints are small and grey, so they cannot tell two slides on a template, or two 
 import cv2
 import numpy as np
 
-from crawler.catalog.copies.filters import (
+from crawler.media.comparison.filters import (
     SKETCH_SIDE,
     blurred,
     edges,
@@ -16,9 +16,9 @@ from crawler.catalog.copies.filters import (
     side_of,
     sketch,
 )
-from crawler.catalog.copies.framing import DecodedStill, matched
-from crawler.catalog.copies.motion import Motion
-from crawler.catalog.copies.watermarks import VISIBLE_LEVELS, watermarks
+from crawler.media.comparison.framing import DecodedStill, matched
+from crawler.media.comparison.motion import Motion
+from crawler.media.comparison.watermarks import VISIBLE_LEVELS, watermarks
 from crawler.media.keyframes.arrays import Image
 
 LEAST_LIKENESS = 0.3
