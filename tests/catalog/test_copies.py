@@ -10,7 +10,7 @@ from PIL import Image
 
 from crawler import AsyncClient
 from crawler.catalog.copies.marking import mark_copies
-from crawler.catalog.copies.pictures import readings
+from crawler.catalog.copies.similar import readings
 from crawler.db.catalog import copies, extractions
 from crawler.db.connection import Database
 from crawler.errors import InvalidInputError

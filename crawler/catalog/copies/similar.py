@@ -3,14 +3,18 @@
 import asyncio
 from pathlib import Path
 
-from crawler.catalog.copies.pictures import readings
+import numpy as np
+
 from crawler.catalog.copies.search import look_up
 from crawler.db.catalog import copies
 from crawler.db.connection import Sql
 from crawler.errors import InvalidInputError
-from crawler.media.keyframes.fingerprints.prints import are_plain
+from crawler.media.keyframes.bars import content_box
+from crawler.media.keyframes.fingerprints.printer import lit_box, tiny
+from crawler.media.keyframes.fingerprints.prints import Pictures, are_plain
 from crawler.models.catalog import Match
 from crawler.platforms.moments import moment_url
+from crawler.vision.pictures import read_picture
 
 # The picture may fall between two prints, so it cannot be held to the standard of a copy's mark.
 _LEAST_LIKENESS = 0.8
@@ -40,3 +44,12 @@ async def sources_of(sql: Sql, image: Path | bytes, *, limit: int) -> list[Match
         )
         best.setdefault((match.platform, match.video_id), match)
     return list(best.values())[:limit]
+
+
+def readings(image: Path | bytes) -> Pictures:
+    """Its prints, with and without its dark margins, which may be bars or scenery."""
+    picture = read_picture(image, side=640, ground="black")  # a transparent margin is then a bar
+    # Videos keep black at 16 and white at 235.
+    grey = np.asarray(np.asarray(picture.convert("L")) * (219 / 255) + 16.5, np.uint8)
+    boxes = dict.fromkeys([(0, 0, grey.shape[1], len(grey)), content_box(grey), lit_box(grey)])
+    return np.concatenate([tiny([grey], box) for box in boxes])
