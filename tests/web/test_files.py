@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from crawler import InvalidInputError
 from crawler.web.api.files import byte_range
-from crawler.web.api.uploads import FormFile
+from crawler.web.api.multipart import FormFile
 from tests.support.clips import shot, write_clip
 from tests.support.stack import eventually
 

@@ -12,6 +12,7 @@ from crawler.catalog import browsing, stored_files
 from crawler.models.catalog import CollectionList, Digest, Frame, FrameList, VideoDetail, VideoList
 from crawler.models.curation import Change, Curated, Curation
 from crawler.web.api import files
+from crawler.web.api.thumbnails import thumbnail_of
 from crawler.web.failures import documented
 from crawler.web.routing import Client, Db, Segment, Wanted, read_body
 
@@ -115,7 +116,7 @@ async def get_frame_thumbnail(client: Client, db: Db, frame_id: Segment) -> Resp
     """A JPEG of at most 480 pixels a side."""
     still = await browsing.still_row(db, frame_id)
     file = await asyncio.to_thread(stored_files.of_still, client.connections.storage, still)
-    thumbnail = await files.thumbnail_of(file, max(still["width"], still["height"]))
+    thumbnail = await thumbnail_of(file, max(still["width"], still["height"]))
     # An id stands for one video, one set of options and one extractor, so its picture is fixed.
     headers = {"Cache-Control": "private, max-age=604800, immutable"}
     return Response(thumbnail, media_type="image/jpeg", headers=headers)
