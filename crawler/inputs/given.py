@@ -1,7 +1,6 @@
 """A file that a user hands to a command, or pipes into it."""
 
 import io
-import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -9,11 +8,11 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from crawler.errors import InvalidInputError
 from crawler.util.decoding import UndecodableError, decode_chunks
-from crawler.util.text import one_line, printable
+from crawler.util.text import printable
 
 LARGEST_FILE_MB = 32
 LARGEST_FILE_BYTES = LARGEST_FILE_MB * 2**20
@@ -21,15 +20,6 @@ TOO_LONG = f"this entry is over {LARGEST_FILE_MB} MB; give each row a line of it
 
 _CHUNK_BYTES = 2**20
 _CODE_FENCE = re.compile(r"(?m)^```\w* *$")  # around text that was copied from a chat
-
-_CONTENT = re.compile(r"\S")
-_HINTS = {
-    r",\s*[\]}]": "remove the comma before the closing bracket",
-    r"\s*(//|/\*|#)": "JSON has no comments",
-    r"\s*['\u2018\u201c\u201d\u201e]": "use straight double quotes",
-    r"\s*(True|False|None)": "write true, false and null",
-    r"\\": "double each backslash",
-}
 
 
 class GivenFile:
@@ -90,52 +80,3 @@ def open_given(path: Path) -> Iterator[GivenFile]:
 
 def _unreadable(name: str, error: OSError) -> InvalidInputError:
     return InvalidInputError(f"Cannot read {name}: {error.strerror}.")
-
-
-class _RepeatedKeyError(Exception):
-    pass
-
-
-def json_values(file: GivenFile, text: str, first_line: int = 1) -> Iterator[tuple[int, Any]]:
-    """Each top-level value with its first line. Keys come trimmed, in small letters.
-
-    People type these files, so a mistake is named by its line, and a repeated key is one.
-    """
-    decoder = json.JSONDecoder(object_pairs_hook=_tidy_object)
-    line, start, end = first_line, 0, 0
-    while found := _CONTENT.search(text, end):
-        line += text.count("\n", start, found.start())
-        start = found.start()
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise file.problem(first_line - 1 + error.lineno, _explained(error)) from None
-        except _RepeatedKeyError as error:
-            key = str(error)
-            places = [*re.finditer(rf'(?i)"\s*{re.escape(key)}\s*"\s*:', text[start:])][:2]
-            line += text.count("\n", start, start + places[-1].start()) if places else 0
-            raise file.problem(line, f"'{one_line(key, 60)}' is given twice; keep one") from None
-        except (RecursionError, ValueError):
-            raise file.problem(
-                line, "this JSON is nested too deeply, or a number is too long"
-            ) from None
-        yield line, value
-
-
-def _tidy_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for spelling, value in pairs:
-        key = spelling.strip().lower()
-        if key in fields and fields[key] != value:
-            raise _RepeatedKeyError(spelling.strip())
-        fields[key] = value
-    return fields
-
-
-def _explained(error: json.JSONDecodeError) -> str:
-    before, after = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 80]
-    hints = (
-        h for sign, h in _HINTS.items() if re.match(sign, after) or re.match(sign, before + after)
-    )
-    cause = next(hints, error.msg.lower().removesuffix(" at").removesuffix(" starting"))
-    return f"this is not valid JSON at column {error.colno}; {cause}"

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from crawler.errors import InvalidInputError
-from crawler.inputs.given import json_values, open_given
+from crawler.inputs.given import open_given
+from crawler.inputs.json_text import json_values
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.requests import ExtractSource, JobRequest, UrlRow
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from crawler.inputs.given import LARGEST_FILE_BYTES, TOO_LONG, GivenFile, json_values
+from crawler.inputs.given import LARGEST_FILE_BYTES, TOO_LONG, GivenFile
+from crawler.inputs.json_text import json_values
 from crawler.inputs.lists.clips import is_range
 from crawler.inputs.lists.datasets import looks_like_id
 from crawler.inputs.lists.rows import Row, Sheet, is_commented_header, tidy
