@@ -43,7 +43,7 @@ def read_list(
     )
     fields, urls = _with_queries(dict(request or {}), targets), targets.urls
     if (
-        urls.rows <= (PART_ROWS if urls.has_ranges else MOST_URLS)
+        urls.rows <= (PART_ROWS if targets.has_ranges else MOST_URLS)
         and urls.size <= LARGEST_FILE_BYTES
     ):
         extend(fields, "urls", [json.loads(entry) for rows in urls.by_url() for entry in rows])

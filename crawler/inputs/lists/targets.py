@@ -5,14 +5,15 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from crawler.db.spool import Spool
 from crawler.errors import InvalidInputError
 from crawler.inputs.given import GivenFile, open_given
 from crawler.inputs.lists.clips import Clip, names_of, require_short
 from crawler.inputs.lists.datasets import CLIP_NAME, Dataset, looks_like_id, url_of
 from crawler.inputs.lists.layout import ListColumns, batches_of, header_index
 from crawler.inputs.lists.rows import RULE, Row, Sheet, quoted
-from crawler.inputs.lists.spool import Spool
 from crawler.inputs.lists.text import read_text
 from crawler.inputs.lists.vocabulary import Role, is_certain, names_platforms, platforms_in, role_of
 from crawler.models.requests import LONGEST_PHRASE, MOST_PHRASES
@@ -40,6 +41,7 @@ class Targets:
     def __init__(self, say: Callable[[str], None]) -> None:
         self._say = say
         self.urls = Spool()
+        self.has_ranges = False
         self.queries: dict[str | None, dict[str, None]] = {}
         """By platform, or None. Dictionaries serve as sets that keep the order of the file."""
         self.query_extras: defaultdict[str, list[dict[str, str]]] = defaultdict(list)
@@ -110,11 +112,19 @@ class Targets:
         for column in columns:
             role, text = layout.targets[column], row.text(column)
             if role in ("id", "clip_name") and not looks_like_url(text):
-                self.urls.add(*_named_by_id(text, clips, layout.times.clip_s))
+                self._add_url(*_named_by_id(text, clips, layout.times.clip_s))
             elif url := _url_in(row, column, role):
-                self.urls.add(url, clips)
+                self._add_url(url, clips)
             else:
                 self._add_query(sheet, layout, row, text, clips)
+
+    def _add_url(self, url: str, clips: list[Clip]) -> None:
+        for span, extra in clips:
+            entry: dict[str, Any] = {"url": url} | ({"extra": extra} if extra else {})
+            if span != WHOLE:
+                entry["start_s"], entry["end_s"] = span
+                self.has_ranges = True
+            self.urls.add(url, entry if len(entry) > 1 else url)
 
     def _add_query(
         self, sheet: Sheet, layout: ListColumns, row: Row, text: str, clips: list[Clip]

@@ -1,4 +1,4 @@
-"""Keeps a list's rows on disk, and gives them back with each URL's rows together."""
+"""Keeps a list's rows in a temporary SQLite file, and gives each URL's rows back together."""
 
 import hashlib
 import json
@@ -7,11 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 from crawler.errors import InvalidInputError
-from crawler.inputs.lists.clips import Clip
-from crawler.util.times import WHOLE
 
 _ROWS_AT_ONCE = 2000
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -24,16 +21,11 @@ class Spool:
         self._waiting: list[tuple[str, str]] = []
         self.hash = hashlib.sha256()
         self.rows = self.size = 0
-        self.has_ranges = False
 
-    def add(self, url: str, clips: list[Clip]) -> None:
-        for span, extra in clips:
-            row: dict[str, Any] = {"url": url} | ({"extra": extra} if extra else {})
-            if span != WHOLE:
-                row["start_s"], row["end_s"], self.has_ranges = *span, True
-            self._waiting.append((url, entry := _encode(row if len(row) > 1 else url)))
-            self.hash.update(entry.encode())
-            self.rows, self.size = self.rows + 1, self.size + len(entry)
+    def add(self, url: str, row: object) -> None:
+        self._waiting.append((url, entry := _encode(row)))
+        self.hash.update(entry.encode())
+        self.rows, self.size = self.rows + 1, self.size + len(entry)
         if len(self._waiting) >= _ROWS_AT_ONCE:
             self._write()
 
