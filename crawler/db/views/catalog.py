@@ -13,6 +13,16 @@ from crawler.models.licenses import license_matches
 _LATEST_SIGHTINGS = 100
 # A still's key orders it by its extraction, newest first, and then by its place in that.
 _POSITIONS = 2**24
+STILL_KEY = f"e.id * {_POSITIONS} + f.position"
+
+Place = tuple[int, int]
+"""An extraction's id, and a position in it."""
+
+
+def place_at(cursor: str | None) -> Place | None:
+    """That of the last still on the previous page."""
+    key = parse_cursor(cursor).get("frames")
+    return divmod(key, _POSITIONS) if key else None
 
 
 async def parameters(sql: Sql, query: StillFilters) -> dict[str, Any]:
@@ -103,8 +113,7 @@ def passing_stills(filters: StillFilters, only: str = "true") -> str:
 
 
 async def stills(sql: Sql, query: StillQuery) -> list[Row]:
-    after = parse_cursor(query.cursor).get("frames")
-    extraction_id, position = divmod(after, _POSITIONS) if after else (2**62, 0)
+    extraction_id, position = place_at(query.cursor) or (2**62, 0)
     return await sql.all(
         f"""
         WITH chosen AS (
@@ -120,7 +129,7 @@ async def stills(sql: Sql, query: StillQuery) -> list[Row]:
                     ORDER BY position LIMIT %(limit)s) f
              ORDER BY e.id DESC, f.position LIMIT %(limit)s
         )
-        SELECT {STILL_COLUMNS}, {_EXTRA}, e.id * {_POSITIONS} + f.position AS key
+        SELECT {STILL_COLUMNS}, {_EXTRA}, {STILL_KEY} AS key
           FROM page f JOIN chosen e ON e.id = f.extraction_id
           JOIN videos v ON v.id = e.video_ref JOIN shots s USING (extraction_id, shot)
          ORDER BY e.id DESC, f.position
@@ -132,7 +141,7 @@ async def stills(sql: Sql, query: StillQuery) -> list[Row]:
     )
 
 
-async def stills_at(sql: Sql, places: list[tuple[int, int]], filters: StillFilters) -> list[Row]:
+async def stills_at(sql: Sql, places: list[Place], filters: StillFilters) -> list[Row]:
     """Those that pass the filters on stills. `place` is each one's index in the list."""
     return await sql.all(
         f"""

@@ -4,11 +4,9 @@ from typing import Any, Literal
 
 from crawler.db.catalog.still_query import StillFilters, all_of
 from crawler.db.connection import Database, Row, Sql
-from crawler.db.views.catalog import extractions_of, parameters
+from crawler.db.views.catalog import STILL_KEY, Place, extractions_of, parameters
 
 Sort = Literal["newest", "oldest", "sharpest", "softest", "darkest", "text_cards"]
-Place = tuple[int, int]
-"""An extraction's id, and a position in it."""
 
 MOST_BY_LOOKS = 5000
 # The score to go by, if any, and whether the highest comes first. Each score has an index.
@@ -89,7 +87,7 @@ async def walk(
         filters,
         f"""
         SELECT frame_id(e.key, f.position) AS frame_id, f.extraction_id, f.position, f.time_s,
-               f.width, f.height, v.video_id, v.title
+               f.width, f.height, v.video_id, v.title, {STILL_KEY} AS key
           FROM (SELECT f.extraction_id, f.position FROM {_matching(filters, order_of_sets)}
                  WHERE {is_past if anchor else "true"} ORDER BY {order} LIMIT %(limit)s) page
           JOIN frames f USING (extraction_id, position)

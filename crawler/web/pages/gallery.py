@@ -13,9 +13,10 @@ from crawler.catalog.assessing.sets import settled
 from crawler.client.asynchronous import AsyncClient
 from crawler.db.catalog.still_query import StillFilters, StillQuery
 from crawler.db.connection import Row
-from crawler.db.paging import PAGE_SIZE, paged, parse_cursor
+from crawler.db.paging import PAGE_SIZE, paged
 from crawler.db.search import vectors
 from crawler.db.views import gallery
+from crawler.db.views.catalog import place_at
 from crawler.errors import InvalidInputError, PermanentError, TransientError
 from crawler.jobs.overviews import LIST_LENGTH
 from crawler.vision.models import WORDS
@@ -26,7 +27,6 @@ from crawler.web.routing import Client, Db, Segment
 
 _STILLS_PER_PAGE = 60
 _NEIGHBOURS = 4
-_POSITIONS = 2**24
 
 router = APIRouter()
 
@@ -67,8 +67,7 @@ async def frames(request: Request, client: Client, db: Db, query: Shown) -> HTML
     chosen, size = chosen_in(request, query), page_size(request, query.limit, _STILLS_PER_PAGE)
     filters = StillFilters.parse(_in_effect(chosen))
     await browsing.check(db, filters)
-    after = parse_cursor(query.cursor).get("frames")
-    anchor = divmod(after, _POSITIONS) if after else None
+    anchor = place_at(query.cursor)
     rows, problem = [], None
     try:
         await _prepare(client, filters)
@@ -76,8 +75,7 @@ async def frames(request: Request, client: Client, db: Db, query: Shown) -> HTML
     except (InvalidInputError, PermanentError, TransientError) as error:
         problem = error.stored_message
     held = await vectors.searchable(db, filters, WORDS.name) if filters.about else {}
-    keyed = [row | {"key": row["extraction_id"] * _POSITIONS + row["position"]} for row in rows]
-    stills, following = paged(keyed, "frames", size)
+    stills, following = paged(rows, "frames", size)
     offered = await choices(db, chosen)
     video = offered["video"]
     return render(
