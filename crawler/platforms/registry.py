@@ -36,8 +36,9 @@ SITES: tuple[type[Platform], ...] = (
     PeerTube,  # last, since it claims URLs on any host
 )
 CATCH_ALLS: tuple[type[LinkingPlatform], ...] = (Feed, AnyWebsite)
+BUILT_IN_NAMES = frozenset(kind.name for kind in (*SITES, *CATCH_ALLS))
 
-_TAKEN = {"local", *(kind.name for kind in (*SITES, *CATCH_ALLS))}
+_TAKEN = {"local", *BUILT_IN_NAMES}
 
 
 class Registry:

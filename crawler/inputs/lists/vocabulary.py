@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.metadata import entry_points
 from typing import Literal
 
-from crawler.platforms.registry import CATCH_ALLS, ENTRY_POINT_GROUP, SITES
+from crawler.platforms.registry import BUILT_IN_NAMES, ENTRY_POINT_GROUP
 
 Role = Literal["url", "query", "target", "id", "clip_name", "platform", "other"]
 TARGET_ROLES: tuple[Role, ...] = ("url", "query", "target", "id", "clip_name")
@@ -69,5 +69,4 @@ def names_platforms(text: str) -> bool:
 
 @cache
 def _known_platforms() -> frozenset[str]:
-    built_in = {kind.name for kind in (*SITES, *CATCH_ALLS)}
-    return frozenset(built_in | entry_points(group=ENTRY_POINT_GROUP).names)
+    return BUILT_IN_NAMES | entry_points(group=ENTRY_POINT_GROUP).names

@@ -19,18 +19,19 @@ from prometheus_client.registry import Collector, CollectorRegistry
 from prometheus_client.utils import floatToGoString
 
 from crawler.client.connections import Connections
+from crawler.db.catalog.videos import LOCAL
 from crawler.db.views.metrics import read_totals
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs import kinds
 from crawler.models.metrics import BOUNDS_MS, Reading, Total
-from crawler.platforms.registry import CATCH_ALLS, SITES
+from crawler.platforms.registry import BUILT_IN_NAMES
 from crawler.web.routing import Client
 
 router = APIRouter()
 
 _SCRAPE_PATIENCE_S = 4  # Prometheus gives up after ten seconds, and Redis may take three
 # A series that first appears at 1 shows no increase, so these start at 0.
-_ALWAYS_LISTED = {"local", *(kind.name for kind in (*SITES, *CATCH_ALLS))}
+_ALWAYS_LISTED = {LOCAL, *BUILT_IN_NAMES}
 
 _COUNTERS = (
     ("platform_started", "platform.start", "Stretches of work begun on a platform."),
