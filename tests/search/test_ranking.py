@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.catalog.search.index import Ranking, VectorIndex
+from crawler.catalog.search.index import Ranking, VectorIndex, unpack_ids
 from crawler.db.catalog.still_query import StillFilters
 from crawler.db.connection import Database
 from crawler.db.search import vectors as stored
@@ -49,8 +49,8 @@ async def test_only_vectors_of_the_same_model_and_of_held_stills_are_compared(st
 
     async def ranked(query):
         held = await stored.searchable(db, StillFilters(), PHOTOS.name)
-        await index.load(db, ids := np.frombuffer(held["ids"], ">i8").astype(np.int64))
-        return [place[1:] for place in index.rank(ids, query).take(9)], held["not_indexed"]
+        ranking = await index.rank(db, unpack_ids(held["ids"]), lambda: query)
+        return [place[1:] for place in ranking.take(9)], held["not_indexed"]
 
     exact = [4, 0, 5, 2, 1, 3]  # with cosines further apart than rounding can move them
     query = np.arange(6, 0, -1, dtype="f4") @ drawn[:2].reshape(6, -1)[exact]

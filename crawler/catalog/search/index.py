@@ -1,8 +1,8 @@
 """One model's vectors in memory. Every one is compared, so a ranking is exact."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,15 @@ Ids = NDArray[np.int64]
 
 _BATCHES_AT_ONCE = 500
 _BLOCK = 512  # stills; as floats, they then fit the processor's cache
+_STORED_ID = ">i8"  # as PostgreSQL's `int8send` writes it
+
+
+def unpack_ids(packed: bytes) -> Ids:
+    return np.frombuffer(packed, _STORED_ID).astype(np.int64)
+
+
+def pack_ids(ids: Ids) -> bytes:
+    return ids.astype(_STORED_ID).tobytes()
 
 
 @dataclass(frozen=True)
@@ -24,7 +33,7 @@ class _Block:
     batch_ids: Ids
     extraction_ids: Ids
     positions: Ids
-    records: NDArray[Any]
+    records: vectors.Records
 
 
 @dataclass
@@ -64,7 +73,14 @@ class VectorIndex:
         self._loaded: Ids = np.zeros(0, np.int64)
         self._loading = asyncio.Lock()
 
-    async def load(self, db: Database, batch_ids: Ids) -> None:
+    async def rank(self, db: Database, batch_ids: Ids, encode: Callable[[], Vector]) -> Ranking:
+        """`encode` gives the query. With no batches it is not called, so no model is loaded."""
+        if not len(batch_ids):
+            return Ranking()
+        query, _ = await asyncio.gather(asyncio.to_thread(encode), self._load(db, batch_ids))
+        return await asyncio.to_thread(self._rank_loaded, batch_ids, query)
+
+    async def _load(self, db: Database, batch_ids: Ids) -> None:
         async with self._loading:
             new = np.sort(batch_ids[~np.isin(batch_ids, self._loaded)])
             for start in range(0, len(new), _BATCHES_AT_ONCE):
@@ -73,12 +89,12 @@ class VectorIndex:
                     self._add(await stored.batches(sql, some.tolist()))
                 self._loaded = np.concatenate([self._loaded, some])
 
-    def rank(self, batch_ids: Ids, query: Vector) -> Ranking:
+    def _rank_loaded(self, batch_ids: Ids, query: Vector) -> Ranking:
         blocks, parts = self._blocks, []
-        counts = np.zeros(1 + max(batch_ids.max(), self._loaded.max(initial=0)), bool)
-        counts[batch_ids] = True
+        is_asked = np.zeros(1 + max(batch_ids.max(), self._loaded.max(initial=0)), bool)
+        is_asked[batch_ids] = True
         for block in blocks:
-            if (wanted := counts[block.batch_ids]).any():
+            if (wanted := is_asked[block.batch_ids]).any():
                 scores = vectors.cosines(block.records, query)
                 parts.append(
                     (scores[wanted], block.extraction_ids[wanted], block.positions[wanted])

@@ -14,7 +14,7 @@ from PIL import Image
 from crawler.catalog import browsing
 from crawler.catalog.assessing.sets import catch_up
 from crawler.catalog.reading import read_still
-from crawler.catalog.search.index import Ranking, VectorIndex
+from crawler.catalog.search.index import Ranking, VectorIndex, pack_ids, unpack_ids
 from crawler.catalog.search.query import SearchQuery
 from crawler.db.catalog import collections
 from crawler.db.catalog.still_query import StillFilters
@@ -95,22 +95,21 @@ class Searcher:
         """Store the matches that the filter `about` goes by, among stills not yet scored for it."""
         if not filters.about:
             return
-        held, index = await vectors.searchable(db, filters, WORDS.name), self._indexes[WORDS]
+        held = await vectors.searchable(db, filters, WORDS.name)
         if held["not_indexed"]:
             problem = f"`about` cannot see {plural(held['not_indexed'], 'still')} with no index"
             if not held["ids"]:
                 raise InvalidInputError(f"{problem}; {_HOW_TO_INDEX}.")
             logging.getLogger("framecrawl").warning("%s; %s.", problem, _HOW_TO_INDEX)
         phrase = await phrases.use(db, filters.about)
-        wanted, scored = (np.frombuffer(ids, ">i8") for ids in (held["ids"], phrase["batches"]))
-        if not len(new := wanted[~np.isin(wanted, scored)].astype(np.int64)):
+        wanted = unpack_ids(held["ids"])
+        if not len(new := wanted[~np.isin(wanted, unpack_ids(phrase["batches"]))]):
             return
-        encode = asyncio.to_thread(self._encoders.text, filters.about)
-        vector, _ = await asyncio.gather(encode, index.load(db, new))
-        ranking = await asyncio.to_thread(index.rank, new, vector)
+        encode = partial(self._encoders.text, filters.about)
+        ranking = await self._indexes[WORDS].rank(db, new, encode)
         shown = ranking.scores >= LEAST_CONFIDENT_COSINE
         places = ranking.extraction_ids[shown].tolist(), ranking.positions[shown].tolist()
-        await phrases.record(db, phrase["id"], new.astype(">i8").tobytes(), *places)
+        await phrases.record(db, phrase["id"], pack_ids(new), *places)
 
     async def _by_words(
         self, db: Database, query: SearchQuery, count: int
@@ -189,12 +188,10 @@ class Searcher:
     async def _rank(
         self, db: Database, query: SearchQuery, model: Model, encode: Callable[[], Vector]
     ) -> tuple[Ranking, int]:
-        """With nothing indexed, no model is loaded or fetched."""
-        held, index = await vectors.searchable(db, query, model.name), self._indexes[model]
-        if not len(batch_ids := np.frombuffer(held["ids"], ">i8").astype(np.int64)):
-            return Ranking(), held["not_indexed"]
-        vector, _ = await asyncio.gather(asyncio.to_thread(encode), index.load(db, batch_ids))
-        return await asyncio.to_thread(index.rank, batch_ids, vector), held["not_indexed"]
+        """The ranking, and how many stills are not indexed."""
+        held = await vectors.searchable(db, query, model.name)
+        ranking = await self._indexes[model].rank(db, unpack_ids(held["ids"]), encode)
+        return ranking, held["not_indexed"]
 
 
 async def _best(
