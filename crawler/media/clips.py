@@ -53,8 +53,8 @@ def _cut(
     clip: OutputContainer,
 ) -> None:
     picture = _add_picture(clip, excerpts.video.stream, first.frame)
-    heard = [stream for stream in source.streams.audio if stream.codec_context is not None]
-    sound = _Sound(excerpts, source, heard[0], first.time_s, clip) if heard else None
+    audio = [stream for stream in source.streams.audio if stream.codec_context is not None]
+    sound = _Sound(excerpts, source, audio[0], first.time_s, clip) if audio else None
     shown_until: dict[int | None, int] = {}
 
     def write(frame: VideoFrame | None) -> None:
@@ -110,15 +110,15 @@ class _Sound:
         self,
         excerpts: Excerpts,
         source: InputContainer,
-        heard: AudioStream,
+        audio: AudioStream,
         start_s: float,
         clip: OutputContainer,
     ) -> None:
-        self._layout = "mono" if heard.channels == 1 else "stereo"
+        self._layout = "mono" if audio.channels == 1 else "stereo"
         self._clip, self._start_s, self._written = clip, start_s, 0
         self.stream = clip.add_stream("aac", rate=_RATE, layout=self._layout)
         self._waiting = np.zeros((self.stream.channels, 0), np.float32)
-        self._pieces = self._decoded(excerpts, source, heard)
+        self._pieces = self._decoded(excerpts, source, audio)
 
     def write_until(self, time_s: float) -> None:
         count = round((time_s - self._start_s) * _RATE) - self._written
@@ -138,14 +138,14 @@ class _Sound:
             self._written += count
 
     def _decoded(
-        self, excerpts: Excerpts, source: InputContainer, heard: AudioStream
+        self, excerpts: Excerpts, source: InputContainer, audio: AudioStream
     ) -> Iterator[tuple[float, np.ndarray]]:
         timeline, clock = excerpts.timeline, Clock(may_be_spliced=True)
         resampler, first_s = AudioResampler("fltp", self._layout, _RATE), None
         with suppress(av.FFmpegError, ValueError):  # damaged sound, or another format midway
             if timeline.entries and self._start_s > _LEAD_S:
                 source.seek(round((timeline.origin_s + self._start_s - _LEAD_S) * av.time_base))
-            for frame in source.decode(heard):
+            for frame in source.decode(audio):
                 at_s = frame.time or 0
                 first_s = at_s if first_s is None else first_s
                 if not timeline.entries:

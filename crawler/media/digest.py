@@ -40,15 +40,15 @@ def _usable(stills: list[Still], count: int) -> list[Still]:
     assessor = Assessor()
     read = [s for s in stills if assessor.add(Path(s.path).read_bytes(), s.content_box)]
     flaws = list(zip(read, assessor.flaws(), strict=True))
-    seen = [still for still, flaw in flaws if flaw != "blank"]
+    not_blank = [still for still, flaw in flaws if flaw != "blank"]
     pictures = [still for still, flaw in flaws if flaw is None]
-    if len(pictures) < (1 - _MOSTLY) * len(seen):
-        pictures = seen
+    if len(pictures) < (1 - _MOSTLY) * len(not_blank):
+        pictures = not_blank
     pool: list[Still] = []
-    for kind in (pictures, seen, stills):
+    for kind in (pictures, not_blank, stills):
         rest = [still for still in kind if still not in pool]
         if len(pool) + len(rest) >= count:
-            return pool + _filled(pool, rest, count)[len(pool) :] if pool else rest
+            return _filled(pool, rest, count) if pool else rest
         pool += rest
     return pool
 

@@ -29,8 +29,12 @@ def join_sound(picture: Path, sound: Path) -> Path:
             (video.container, video.stream),
             (source, source.streams.audio[0]),
         ]
-        seen, heard = (stream.codec_context.codec.canonical_name for _, stream in tracks)
-        fitting = (k for k, (sees, hears) in _CONTAINERS.items() if seen in sees and heard in hears)
+        codecs = [stream.codec_context.codec.canonical_name for _, stream in tracks]
+        fitting = (
+            container
+            for container, (video_codecs, audio_codecs) in _CONTAINERS.items()
+            if codecs[0] in video_codecs and codecs[1] in audio_codecs
+        )
         muxer, suffix = next(fitting, ("matroska", ".mkv"))
         joined = picture.with_name(f"joined{suffix}")
         try:

@@ -65,7 +65,7 @@ def test_datasets_loads_every_image(export, load_dataset, kind, split, sizes):
 def test_webdataset_pairs_images_with_rows_across_shards(export, monkeypatch):
     import webdataset
 
-    monkeypatch.setattr(writers, "SHARD_FRAMES", 2)
+    monkeypatch.setattr(writers, "SHARD_STILLS", 2)
     shards = sorted(export("webdataset", splits="80/20").glob("*.tar"))
 
     assert [shard.stem for shard in shards] == ["test-00000", "train-00000", "train-00001"]

@@ -41,7 +41,7 @@ class _Dealer:
     def __init__(self, sizes: dict[str, int], shares: list[float], held: _Loads) -> None:
         self.sizes, self._shares = sizes, shares
         self._total = sum(sizes.values()) + sum(held) or 1
-        self._chance = random.Random(self._total)
+        self._random = random.Random(self._total)
         self._count = sum(map(bool, sizes.values()))
         self._large = [name for name in sizes if sizes[name] > _SMALL * self._total]
         self._large.sort(key=lambda name: -sizes[name])
@@ -81,15 +81,15 @@ class _Dealer:
                 best, best_cost = sides, cost
                 continue
             size, steps = self.sizes[self._large[len(sides)]], []
-            for side in sorted(range(len(held)), key=self._lot):
+            for side in sorted(range(len(held)), key=self._priority):
                 after = _added(loads, side, size)
                 steps.append((self._least_cost(after, len(sides) + 1), after, (*sides, side)))
             waiting += sorted(steps, key=lambda step: step[0], reverse=True)
         return best
 
-    def _lot(self, side: int) -> float:
-        """A side draws the highest as often as its share says."""
-        return float(self._chance.random() ** (1 / self._shares[side]))
+    def _priority(self, side: int) -> float:
+        """Random, and the highest of all sides as often as this side's share says."""
+        return float(self._random.random() ** (1 / self._shares[side]))
 
     def _deal_the_rest(self) -> None:
         """Each to the side that has the most of its gap left, so that all fill at one pace."""
@@ -99,7 +99,7 @@ class _Dealer:
             if name in self.sides:
                 continue
             left = [g / first for g, first in zip(self._gaps(self._loads), at_first, strict=True)]
-            self.sides[name] = max(every_side, key=left.__getitem__ if size else self._lot)
+            self.sides[name] = max(every_side, key=left.__getitem__ if size else self._priority)
             self._loads = _added(self._loads, self.sides[name], size)
 
 

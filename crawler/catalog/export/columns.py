@@ -66,7 +66,7 @@ COLUMNS = {
     "other_licenses": Column(list, "claims.other_licenses"),
 }
 CLIP_COLUMNS = {"clip": Column(str), "clip_start_s": Column(float), "clip_end_s": Column(float)}
-_OF_SOME_FORMATS = ("image", "video")
+_EMBEDDED_FILES = ("image", "video")  # the columns that Parquet adds
 _NAMES_FILES = re.compile(r"(^|_)file_names?$")  # `datasets` would open them as images
 
 Columns = dict[str, Column]
@@ -79,7 +79,7 @@ def sources() -> dict[str, str]:
 def columns_with(extra_names: list[str], *, clips: bool) -> Columns:
     """A list's columns keep their names, unless those are taken."""
     columns = COLUMNS | (CLIP_COLUMNS if clips else {})
-    taken = {*COLUMNS, *CLIP_COLUMNS, *_OF_SOME_FORMATS}
+    taken = {*COLUMNS, *CLIP_COLUMNS, *_EMBEDDED_FILES}
     for key in extra_names:
         name = f"extra_{key}" if key in taken else key
         name += "_" * bool(_NAMES_FILES.search(name))

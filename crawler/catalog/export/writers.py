@@ -14,7 +14,7 @@ from crawler.errors import missing_extra
 from crawler.models.catalog import ExportFormat
 
 SHARD_BYTES = 500 * 10**6
-SHARD_FRAMES = 5000
+SHARD_STILLS = 5000
 
 _UNSPLIT = "train"  # without a side in their names, `datasets` takes every file for a shard
 # A spreadsheet runs a cell that starts with one of these. An apostrophe gets a second one, so
@@ -111,7 +111,7 @@ class _Sharded:
         self._shard = self._open(0)
 
     def add(self, record: Record, image: bytes, clip: Path | None) -> None:
-        if self._stills >= SHARD_FRAMES or self._bytes >= SHARD_BYTES:
+        if self._stills >= SHARD_STILLS or self._bytes >= SHARD_BYTES:
             self._shard.close()
             self._number, self._stills, self._bytes = self._number + 1, 0, 0
             self._shard = self._open(self._number)
