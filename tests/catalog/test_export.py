@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler import InvalidInputError, NotFoundError
-from crawler.catalog.export.run import parse_split
+from crawler.catalog.export.splits import parse_split
 from tests.support.clips import scene
 from tests.support.stack import eventually
 from tests.support.stock import Stock

@@ -7,19 +7,10 @@ import random
 import pytest
 
 from crawler import AsyncClient, ConflictError
-from crawler.db.connection import Database
 from crawler.db.queue import holds, jobs, leases
 from crawler.errors import LeaseLostError, PermanentError
 
 REQUEST = {"job_id": "job", "queries": ["cats"]}
-
-
-@pytest.fixture
-async def db(database_url):
-    database = Database(database_url)
-    await database.open()
-    yield database
-    await database.close()
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ from itertools import product
 
 import pytest
 
-from crawler.db.connection import Database
 from crawler.db.crawls import items, platform_runs
 from crawler.db.queue import jobs, workers
 from crawler.db.views import reports
@@ -37,14 +36,6 @@ CHANGES = [
     f"UPDATE crawl_sources SET status = 'failed', error_type = 'x' WHERE {SOME.format('id')}",
     f"DELETE FROM crawl_items WHERE {SOME.format('id')} AND {SOME.format('video_id')}",
 ]
-
-
-@pytest.fixture
-async def db(database_url):
-    database = Database(database_url)
-    await database.open()
-    yield database
-    await database.close()
 
 
 @pytest.fixture

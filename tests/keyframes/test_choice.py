@@ -6,26 +6,15 @@ import cv2
 import numpy as np
 import pytest
 
-from crawler import extract_keyframes
 from crawler.media.keyframes.measure import Measures
 from crawler.media.keyframes.selection import shortlist, survey
 from crawler.media.keyframes.selection.candidate import CandidateFrame
 from crawler.media.keyframes.selection.rating import ranked
 from crawler.media.keyframes.selection.shortlist import SecondPass
 from crawler.media.video.decode import Address
-from crawler.models.keyframes import KeyframeOptions
-from tests.support.clips import FPS, flat, scene, shot, write_clip
+from tests.support.clips import FPS, flat, scene, shot
 
 MONTAGE = [frame for seed in range(12) for frame in shot(seed, 2 * FPS, pan=1)]
-
-
-@pytest.fixture
-def extract(tmp_path):
-    def run(frames, **options):
-        clip = write_clip(tmp_path / "clip.mp4", frames)
-        return extract_keyframes(clip, tmp_path / "out", KeyframeOptions(**options))
-
-    return run
 
 
 @pytest.fixture

@@ -4,22 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from crawler import extract_keyframes
 from crawler.media.keyframes.measure import THUMBNAIL_SIZE, Measures, Sample
 from crawler.media.keyframes.shots.finder import BLOCK, MARGIN, ShotFinder
-from crawler.models.keyframes import KeyframeOptions
-from tests.support.clips import FPS, blend, dissolve, flat, scene, shot, write_clip
+from tests.support.clips import FPS, blend, dissolve, flat, scene, shot
 
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
-
-
-@pytest.fixture
-def extract(tmp_path):
-    def run(frames, **options):
-        clip = write_clip(tmp_path / "clip.mp4", frames)
-        return extract_keyframes(clip, tmp_path / "out", KeyframeOptions(**options))
-
-    return run
 
 
 def starts(extraction):
