@@ -20,8 +20,9 @@ SHARED = 0.75
 # Two takes on one set look alike at any offset. Copies lose likeness out of step, by at least
 # this share of what each loses against itself, unless that is too little to tell from noise.
 OWN_MOTION, LEAST_MOTION = 0.4, 0.02
-# Stills of one shot that are further apart than this are copies only if they look alike.
-FARTHEST_STILLS_S = 10.0
+# The further apart two stills of one shot are, the more alike they must look to be copies: not at
+# all up to the first time, and as one picture from the second. The shot may hide a missed cut.
+STILLS_APART_S, STILLS_LIKENESS = (4.0, 10.0, 10.1), (0.0, 0.5, SAME_PICTURE)
 TEXT_CARD = 0.5
 OFFSETS_TRIED = 8
 MOST_MOMENTS = 2000
@@ -131,10 +132,8 @@ def _stills_in_step(
                 other_shown[second]
                 and own.shot_holds(first, theirs_s[second])
                 and other.shot_holds(second, time_s + offset_s)
-                and (
-                    apart_s <= FARTHEST_STILLS_S
-                    or _still_likeness(own, first, other, second) >= SAME_PICTURE
-                )
+                and _still_likeness(own, first, other, second)
+                >= np.interp(apart_s, STILLS_APART_S, STILLS_LIKENESS, left=-np.inf)
             ):
                 pairs.append((apart_s, first, second))
     return _one_to_one(pairs)

@@ -9,8 +9,8 @@ from crawler.catalog.copies.search import look_up
 from crawler.db.catalog import copies
 from crawler.db.connection import Sql
 from crawler.errors import InvalidInputError
-from crawler.media.keyframes.bars import content_box
-from crawler.media.keyframes.fingerprints.printer import lit_box, tiny
+from crawler.media.keyframes.bars import content_box, lit_box
+from crawler.media.keyframes.fingerprints.printer import tiny
 from crawler.media.keyframes.fingerprints.prints import Pictures, are_plain
 from crawler.models.catalog import Match
 from crawler.platforms.moments import moment_url

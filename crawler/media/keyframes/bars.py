@@ -10,6 +10,8 @@ Box = tuple[int, int, int, int]
 
 # Bars encoded in the wrong range are dark grey.
 LIGHTEST_BAR = 24
+# A line with less light than this share of the fullest is a bar, perhaps with a logo in it.
+LIT_SHARE = 0.3
 BAR_TOLERANCE = 9
 # Compression leaves a few brighter pixels in a bar.
 BAR_NOISE_SHARE = 0.02
@@ -69,3 +71,15 @@ def _without_ringing(grey: Image, span: slice) -> slice:
         start += int(grey[start].mean() < RINGING_SHARE * grey[start + EDGE_DEPTH].mean())
         stop -= int(grey[stop - 1].mean() < RINGING_SHARE * grey[stop - 1 - EDGE_DEPTH].mean())
     return slice(start, stop)
+
+
+def lit_box(grey: Image) -> Box:
+    """What equal dark margins leave. Adding bars to a picture does not change what this holds."""
+    lit = grey > min(int(np.percentile(grey, 2)), LIGHTEST_BAR) + BAR_TOLERANCE
+    top, left = _dark_margin(lit.sum(axis=1)), _dark_margin(lit.sum(axis=0))
+    return left, top, grey.shape[1] - 2 * left, grey.shape[0] - 2 * top
+
+
+def _dark_margin(counts: Image) -> int:
+    lines = np.flatnonzero(counts >= LIT_SHARE * counts.max())
+    return int(min(lines[0], len(counts) - 1 - lines[-1]))

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from crawler.media.keyframes.arrays import Image
-from crawler.media.keyframes.bars import BAR_TOLERANCE, LIGHTEST_BAR, Box, crop
+from crawler.media.keyframes.bars import Box, crop, lit_box
 from crawler.media.keyframes.fingerprints.prints import (
     PRINT,
     PRINTS_PER_S,
@@ -20,8 +20,6 @@ from crawler.media.video.geometry import Geometry
 GLIMPSE_SIZE = (128, 128)
 # Bars are judged over this many glimpses, so that a dark scene is not taken for one.
 BATCH = 20 * PRINTS_PER_S
-# A line with less light than this share of the fullest is a bar, perhaps with a logo in it.
-LIT_SHARE = 0.3
 # A glimpse this much like the last print adds nothing, until that print is this old.
 UNCHANGED, LONGEST_PRINT_S = 0.93, 4.0
 HELD_STEP_S = 0.5
@@ -94,15 +92,3 @@ def _averaging(length: int) -> Image:
     edges = np.linspace(0, length, SIDE + 1)[:, None]
     covered = np.diff(np.clip(edges - np.arange(length), 0, 1), axis=0)
     return np.asarray(covered * SIDE / length, np.float32)
-
-
-def lit_box(grey: Image) -> Box:
-    """What equal dark margins leave. Adding bars to a picture does not change what this holds."""
-    lit = grey > min(int(np.percentile(grey, 2)), LIGHTEST_BAR) + BAR_TOLERANCE
-    top, left = _margin(lit.sum(axis=1)), _margin(lit.sum(axis=0))
-    return left, top, grey.shape[1] - 2 * left, grey.shape[0] - 2 * top
-
-
-def _margin(counts: Image) -> int:
-    lines = np.flatnonzero(counts >= LIT_SHARE * counts.max())
-    return int(min(lines[0], len(counts) - 1 - lines[-1]))

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from crawler.media.keyframes.arrays import Image, Series
+from crawler.media.keyframes.bars import lit_box
 from crawler.media.keyframes.measure import SKETCH_SIZE
 from crawler.media.keyframes.selection.candidate import CandidateFrame
 
@@ -54,7 +55,11 @@ class Stage:
     @cached_property
     def is_drawn(self) -> bool:
         """Whether it shows slides or a screen, and not what a camera saw."""
-        return bool(np.median([flatness(beat) for beat in self._beats]) >= FLAT_SHARE)
+        lumas = np.array([beat.sketch[:HEIGHT] for beat in self._beats])
+        left, top, width, height = lit_box(lumas.max(axis=0))  # black bars are flat too
+        inside = lumas[:, top : top + height, left : left + width]
+        steps = (inside[..., 1:] != inside[..., :-1]).sum(axis=(1, 2))
+        return bool(1 - np.median(steps) / (width * height) >= FLAT_SHARE)
 
     @cached_property
     def frames_a_film(self) -> bool:
@@ -114,11 +119,6 @@ def planes_of(candidates: Sequence[CandidateFrame]) -> Image:
         picture[0] = candidate.sketch[:HEIGHT]
         picture[1], picture[2] = colours[:, :WIDTH], colours[:, WIDTH:]
     return planes
-
-
-def flatness(candidate: CandidateFrame) -> float:
-    luma = candidate.sketch[:HEIGHT]
-    return 1 - cv2.countNonZero(cv2.absdiff(luma[:, 1:], luma[:, :-1])) / CELLS
 
 
 def _spaced(time_s: Series, gap_s: float) -> list[int]:

@@ -11,6 +11,8 @@ from crawler.media.keyframes.shots.window import Transition, Window, likeness
 
 # Between these, a plain frame is a colour card, which is a shot unless it is faded through.
 DARKEST_COLOUR, LIGHTEST_COLOUR = 32, 215
+# A watermark keeps within this share of an edge, and covers less than this share of the picture.
+WATERMARK_MARGIN, LARGEST_WATERMARK = 0.22, 0.04
 # Subtitles and logos outlast a fade, so a dip to this share of the contrast around it counts.
 DIP_SHARE = 0.45
 DIP_REACH_S = 0.6
@@ -35,6 +37,7 @@ LONGEST_INTERRUPTION_S = 1.0
 def find_fades(window: Window, strictness: float) -> list[Transition]:
     """Return each blank run or dip with its ramps; one may reach the edge of the window."""
     flat = (window.contrast < BLANK_CONTRAST) & (window.sharpness < BLANK_SHARPNESS)
+    flat |= _briefly_bare(window)
     extreme = (window.brightness < DARKEST_COLOUR) | (window.brightness > LIGHTEST_COLOUR)
     fades = [(run, _with_ramps(window, run)) for run in _runs(flat & extreme)]
     for floor in _dips(window, strictness):
@@ -43,6 +46,22 @@ def find_fades(window: Window, strictness: float) -> list[Transition]:
             if _is_faded_through(window, floor, fade, strictness):
                 fades.append((floor, fade))
     return [fade for floor, fade in fades if not _is_interruption(window, floor, fade)]
+
+
+def _briefly_bare(window: Window) -> Series:
+    """Where the picture is blank for a moment, but for a watermark near its edge."""
+    luma = window.luma
+    dim = np.flatnonzero(window.brightness < DARKEST_COLOUR)
+    down, across = (round(WATERMARK_MARGIN * side) for side in luma.shape[1:])
+    middles = luma[dim, down:-down, across:-across]
+    darkest = middles.min(axis=(1, 2), keepdims=True)
+    marked = (luma[dim] > darkest + BLANK_CONTRAST).mean(axis=(1, 2))
+    bare = np.zeros(len(window), bool)
+    bare[dim] = (np.ptp(middles, axis=(1, 2)) < BLANK_CONTRAST) & (marked < LARGEST_WATERMARK)
+    for run in _runs(bare):
+        until_s = window.time_s[run.stop] if run.stop < len(window) else np.inf
+        bare[run.start : run.stop] = until_s - window.time_s[run.start] < LONGEST_RAMP_S
+    return bare
 
 
 def _runs(mask: Series) -> list[Transition]:
