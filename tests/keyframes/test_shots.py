@@ -217,3 +217,24 @@ def test_unevenly_spaced_samples_give_the_same_shots(seed):
 
     assert kept[second.frames.start - 1] < 50 <= kept[second.frames.start]
     assert kept[second.clean[-1]] < 75 <= kept[third.frames.start] <= 90 <= kept[third.clean[0]]
+
+
+def test_a_black_opening_with_a_watermark_is_not_a_shot(extract):
+    def marked(frame):
+        return cv2.putText(frame.copy(), "@name", (120, 90), 0, 0.35, (130, 130, 130))
+
+    result = extract([*map(marked, flat(BLACK, 10) + shot(1))])
+
+    assert starts(result) == [0]
+    assert min(picks(result)) >= 10
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_slow_motion_between_wide_bars_is_not_a_cut(extract, seed):
+    still = scene(seed, (160, 90)) // 3 + 30
+    shifts = np.cumsum([0.0] * 40 + [0.9] * 6 + [0.0] * 40)
+    frames = [cv2.warpAffine(still, np.array([[1, 0, x], [0, 1, 0]]), (160, 90)) for x in shifts]
+
+    result = extract([np.pad(frame, ((97, 97), (0, 0), (0, 0))) for frame in frames])
+
+    assert starts(result) == [0]

@@ -49,6 +49,7 @@ class Sample:
     measures: Measures
     sketch: Image
     """The luma at `SKETCH_SIZE`, with the thumbnail's U and V side by side below it."""
+    has_drifted: bool = False
 
 
 class Sampler:
@@ -70,7 +71,7 @@ class Sampler:
         measures = Measures(
             brightness.item(), contrast.item(), _sharpness(luma), zlib.crc32(thumbnail.data)
         )
-        return Sample(decoded.time_s, thumbnail, measures, sketch)
+        return Sample(decoded.time_s, thumbnail, measures, sketch, decoded.has_drifted)
 
     def _planar(self, frame: VideoFrame) -> VideoFrame:
         if is_planar(frame):

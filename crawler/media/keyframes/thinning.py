@@ -1,6 +1,7 @@
 """Passes over the frames that show nothing new, before they cost a measurement."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import cv2
 
@@ -18,6 +19,8 @@ FROZEN_LEVELS, LONGEST_FROZEN_GAP_S = 0.02, 1.2
 # for a while longer all but repeats.
 SUDDEN_LEVELS, REPEAT_LEVELS = 2.5, 0.15
 ALERT_S, WATCHFUL_S = 0.4, 1.5
+# Where the last step is under this share of the change since the kept frame, the picture drifted.
+DRIFTED_SHARE = 0.7
 # A packet that claims to repeat its frame is believed for this long.
 LONGEST_REPEAT_S = 0.2
 
@@ -42,6 +45,8 @@ def thinned(frames: Iterable[DecodedFrame], every_s: float | None) -> Iterator[D
             drift = step
         elif step:
             drift = _levels_apart(kept, picture)
+        if step < min(SUDDEN_LEVELS, DRIFTED_SHARE * drift):
+            decoded = replace(decoded, has_drifted=True)
         is_wanted = (
             time_s - jump_s < ALERT_S
             or drift > (REPEAT_LEVELS if time_s - jump_s < WATCHFUL_S else SAME_LEVELS)

@@ -60,6 +60,8 @@ class DecodedFrame:
     """Whether the frames before it were left out, because nothing happens in them."""
     is_repeat: bool = False
     """Whether its packet has no room for anything but the frame before it."""
+    has_drifted: bool = False
+    """Whether it changed mostly over frames that were passed over, and so follows no cut."""
 
 
 class _Stamp(NamedTuple):

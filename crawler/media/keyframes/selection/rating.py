@@ -40,7 +40,8 @@ def ranked(view: Sequence[CandidateFrame]) -> list[CandidateFrame]:
     """Return the best first. Blank, damaged and soft frames are left out if there are others."""
     rivals = _without_soft([c for c in view if is_usable(c)] or list(view))
     merit = np.array([c.measures.sharpness for c in rivals]) + SHARPNESS_FLOOR
-    merit *= _exposure(rivals) * _typicality(rivals) * _ease(rivals)
+    usual = _evenly(rivals)
+    merit *= _exposure(rivals, usual) * _typicality(rivals, usual) * _ease(rivals)
     places = np.array([c.index for c in rivals]) - view[0].index
     merit *= (_centrality(view) * _steadiness(view))[places]
     return [rivals[position] for position in np.argsort(-merit, kind="stable")]
@@ -52,15 +53,21 @@ def _without_soft(rivals: list[CandidateFrame]) -> list[CandidateFrame]:
     return [c for c in rivals if c.measures.sharpness >= least]
 
 
-def _exposure(rivals: list[CandidateFrame]) -> Series:
+def _evenly(rivals: list[CandidateFrame]) -> Series:
+    """Places at even times. Calm stretches have fewer frames, but as much say in what is usual."""
+    time_s = np.array([c.time_s for c in rivals])
+    return time_s.searchsorted(np.linspace(time_s[0], time_s[-1], len(rivals)) + 1e-3, "right") - 1
+
+
+def _exposure(rivals: list[CandidateFrame], usual: Series) -> Series:
     brightness = np.array([c.measures.brightness for c in rivals])
-    return _halved_at(EXPOSURE_TOLERANCE, brightness - np.median(brightness))
+    return _halved_at(EXPOSURE_TOLERANCE, brightness - np.median(brightness[usual]))
 
 
-def _typicality(rivals: list[CandidateFrame]) -> Series:
+def _typicality(rivals: list[CandidateFrame], usual: Series) -> Series:
     rows = layouts(rivals)
-    stray = unlikeness(rows, np.median(rows, axis=0))
-    return _halved_at(STRAY_TOLERANCE, np.maximum(stray - np.median(stray), 0))
+    stray = unlikeness(rows, np.median(rows[usual], axis=0))
+    return _halved_at(STRAY_TOLERANCE, np.maximum(stray - np.median(stray[usual]), 0))
 
 
 def _steadiness(view: Sequence[CandidateFrame]) -> Series:

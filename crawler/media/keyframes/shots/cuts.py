@@ -45,6 +45,7 @@ def find_cuts(window: Window, strictness: float) -> list[Transition]:
     rates = steps / window.gaps_s**GAP_EXPONENT
     calmer = np.minimum(np.roll(rates, 1), np.roll(rates, -1))
     candidates = (steps > MIN_STEP * strictness) & (rates > MIN_STEP_PROMINENCE * calmer)
+    candidates &= ~window.has_drifted
     return [
         Transition(index, index)
         for index in np.flatnonzero(candidates).tolist()

@@ -12,7 +12,7 @@ from crawler.media.keyframes.shots.window import Transition, Window, likeness
 # Between these, a plain frame is a colour card, which is a shot unless it is faded through.
 DARKEST_COLOUR, LIGHTEST_COLOUR = 32, 215
 # A watermark keeps within this share of an edge, and covers less than this share of the picture.
-WATERMARK_MARGIN, LARGEST_WATERMARK = 0.22, 0.04
+WATERMARK_MARGIN, LARGEST_WATERMARK = 0.3, 0.06
 # Subtitles and logos outlast a fade, so a dip to this share of the contrast around it counts.
 DIP_SHARE = 0.45
 DIP_REACH_S = 0.6

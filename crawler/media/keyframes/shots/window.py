@@ -63,6 +63,7 @@ class Window:
         thumbnails = crop_to_picture(np.stack([s.thumbnail for s in samples]))
         self.time_s: Series = np.array([s.time_s for s in samples])
         self.sharpness: Series = np.array([s.measures.sharpness for s in samples])
+        self.has_drifted: Series = np.array([s.has_drifted for s in samples])
         self.luma: Image = thumbnails[:, 0].astype(np.float32)
         self.brightness: Series = self.luma.mean(axis=(1, 2))
         centred = self.luma - self.brightness[:, None, None]
