@@ -23,6 +23,8 @@ x-app: &app
     DATABASE_URL: postgresql://framecrawl@postgres:5432/framecrawl
     PGPASSWORD: ${POSTGRES_PASSWORD:-framecrawl} # outside the URL, so it needs no escaping
     REDIS_URL: redis://redis:6379/0
+    REQUEST_STREAM: ${REQUEST_STREAM:-}
+    EVENT_STREAM: ${EVENT_STREAM:-}
     COOKIES_FILE: ${COOKIES_FILE:+/cookies/all}
     PER_PLATFORM__YOUTUBE__COOKIES_FILE: ${PER_PLATFORM__YOUTUBE__COOKIES_FILE:+/cookies/youtube}
     PER_PLATFORM__INSTAGRAM__COOKIES_FILE: ${PER_PLATFORM__INSTAGRAM__COOKIES_FILE:+/cookies/instagram}
@@ -79,8 +81,10 @@ services:
 
   redis:
     image: valkey/valkey:8
-    # It only carries wake-ups, which the workers rebuild from PostgreSQL.
-    command: [valkey-server, --save, "", --appendonly, "no"]
+    # Workers rebuild their wake-ups from PostgreSQL, but a request on a stream is only here.
+    command: [valkey-server, --save, "", --appendonly, "yes"]
+    volumes:
+      - redis:/data
     restart: unless-stopped
     healthcheck:
       test: [CMD, valkey-cli, ping]
@@ -144,3 +148,4 @@ services:
 volumes:
   data:
   postgres:
+  redis:

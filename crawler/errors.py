@@ -37,6 +37,12 @@ class ConflictError(InvalidInputError):
     error_type = "conflict"
 
 
+class ForbiddenError(InvalidInputError):
+    """Another program has named a file that it has no right to."""
+
+    error_type = "forbidden"
+
+
 class TooLargeError(InvalidInputError):
     """A request's body is over its limit."""
 

@@ -58,6 +58,14 @@ def test_the_database_outlives_its_container_and_no_server_is_published():
     assert "ports" not in SERVICES["redis"]
 
 
+def test_every_service_gets_the_streams_and_their_server_saves_them():
+    for service in (service for service in SERVICES.values() if "build" in service):
+        for name in ("REQUEST_STREAM", "EVENT_STREAM"):
+            assert service["environment"][name] == f"${{{name}:-}}"
+    assert SERVICES["redis"]["command"][-2:] == ["--appendonly", "yes"]
+    assert SERVICES["redis"]["volumes"] == ["redis:/data"]
+
+
 def test_the_image_is_built_from_the_lock_file_and_does_not_run_as_root():
     installs = re.findall(r"^RUN uv sync.*", DOCKERFILE, re.MULTILINE)
 

@@ -14,9 +14,9 @@ from arq.worker import func
 from crawler.db.catalog import mounts
 from crawler.db.connection import Session, connect
 from crawler.db.migrate import migrate
-from crawler.errors import ServiceUnavailableError, UnsupportedQueueError
+from crawler.errors import InvalidInputError, ServiceUnavailableError, UnsupportedQueueError
 from crawler.jobs import dispatch
-from crawler.jobs.kinds import Kind
+from crawler.jobs.kinds import Kind, queues
 from crawler.local.services import Services, open_services
 from crawler.settings import Settings, load_settings
 from crawler.storage.layout import Storage
@@ -26,6 +26,10 @@ from workers.worker import Worker
 
 def settings_class(name: str, kind: Kind) -> type:
     settings = load_settings()
+    if taken := {settings.request_stream, settings.event_stream} & set(queues().values()):
+        raise InvalidInputError(
+            f"'{taken.pop()}' is the key of a queue; give REQUEST_STREAM or EVENT_STREAM another."
+        )
     storage = Storage(settings)
     services = open_services(settings, notify=lambda line: print(line, file=sys.stderr))
     atexit.register(services.close)

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 from crawler.catalog.housekeeping.files import delete_taken
 from crawler.db.catalog import export_jobs, pending_files
+from crawler.db.connection import Database
 from crawler.db.crawls import watches
-from crawler.db.queue import holds, leases, pacing, webhooks, workers
+from crawler.db.queue import endings, holds, leases, pacing, workers
 from crawler.errors import RowTooLargeError, ServiceUnavailableError, StatementFailedError
 from crawler.events.messages import write_up
 from crawler.jobs.context import Resources
@@ -19,15 +20,17 @@ from crawler.util.logs.events import log
 _JOBS_PER_QUEUE = 500
 _HEAD_OF_QUEUE = 100
 _DUE_PER_SWEEP = 200
+_ENDINGS_PER_SWEEP = 1000
 _FILES_PER_SWEEP = 20
 
 
-async def sweep(resources: Resources, *, every_s: float) -> None:
-    db, lost = resources.db, []
+async def sweep(resources: Resources, *, every_s: float) -> bool:
+    """Return whether it left so much undone that the next one should follow at once."""
+    db, lost, is_behind = resources.db, [], False
     with _failing_alone():
         await _remove_abandoned_files(resources)  # by everyone, since workers may not share a disk
     if not await workers.win_sweep(db, every_s=0.9 * every_s):
-        return
+        return False
     with _failing_alone():
         lost = await leases.rescue_expired(db)
     for attempt in lost:
@@ -36,22 +39,30 @@ async def sweep(resources: Resources, *, every_s: float) -> None:
         with _failing_alone():
             await tidy(db)
     with _failing_alone():
-        await _start_what_is_due(resources)  # needs no queue, and so comes before it
+        await _fire_watches(db)  # these two need no queue, and so come before it
+    with _failing_alone():
+        is_behind = await _write_up_endings(db) == _ENDINGS_PER_SWEEP
     await resources.dispatcher.withdraw(lost)
     for step in (_wake_the_forgotten, _discard_ended_attempts, _delete_files_without_rows):
         with _failing_alone():
             await step(resources)
+    return is_behind
 
 
-async def _start_what_is_due(resources: Resources) -> None:
-    db = resources.db
+async def _fire_watches(db: Database) -> None:
     for name in await watches.due(db, _DUE_PER_SWEEP):
         with _failing_alone(watch=name):
             if firing := await fire_if_due(db, name):
                 log.info("watch.fired", watch=name, job_id=firing.job_id)
-    for webhook_id in await webhooks.with_finished_trees(db, _DUE_PER_SWEEP):
-        with _failing_alone(webhook_id=webhook_id):
-            await write_up(db, webhook_id)
+
+
+async def _write_up_endings(db: Database) -> int:
+    written = 0
+    for ending_id in await endings.with_finished_trees(db, _ENDINGS_PER_SWEEP):
+        with _failing_alone(ending_id=ending_id):
+            await write_up(db, ending_id)
+            written += 1
+    return written
 
 
 @contextmanager

@@ -6,13 +6,15 @@ import math
 import os
 import secrets
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from pkgutil import resolve_name
 
 from crawler.db.connection import Database
-from crawler.db.queue import leases, workers
+from crawler.db.queue import events, leases, workers
 from crawler.errors import FramecrawlError, ServiceUnavailableError, StatementFailedError
 from crawler.events.delivery import deliver_due
+from crawler.events.publishing import publish_due
 from crawler.jobs.context import Resources
 from crawler.jobs.dispatch import Dispatcher
 from crawler.jobs.kinds import Kind
@@ -23,8 +25,13 @@ from crawler.util.concurrency import carry_on_after_cancel
 from crawler.util.logs.events import configure_logging, log
 from workers import reconciler
 from workers.attempt import run_attempt
+from workers.intake import Intake
+
+Chore = Callable[[], Awaitable[None]]
 
 _BEAT_S = 2.0
+_READ_S = 0.2
+_PUBLISH_S = 0.5
 _SILENCE_S = 5
 
 
@@ -41,6 +48,8 @@ class Worker:
             on_connect=leases.extend_after_restart,
         )
         self._resources = Resources(settings, db, Dispatcher(services.redis_url))
+        # Connections of their own, so that a busy stream holds up no wake-up.
+        self._requests, self._events = (Dispatcher(services.redis_url) for _ in range(2))
         self._chores: list[asyncio.Task[None]] = []
         self._attempts: set[asyncio.Task[None]] = set()
         # More crawls than this could only wait for a process to finish their turns with.
@@ -54,13 +63,26 @@ class Worker:
         elif self._kind.activities == ("decoding",):
             resources.extractor.pool.warm_up()
         await resources.db.open()
+        with contextlib.suppress(ServiceUnavailableError):  # it is also a chore
+            await self._say_whether_events_are_wanted()  # before the first job is claimed
         # Plain tasks, since arq's cron jobs would wait for a free slot.
-        self._chores = [
-            asyncio.create_task(self._repeat(self._report_alive)),
-            asyncio.create_task(self._repeat(self._sweep)),
-            asyncio.create_task(self._repeat(self._send_webhooks)),
-        ]
+        self._chores = [asyncio.create_task(self._repeat(*chore)) for chore in self._duties()]
         log.info("worker.start", worker=self._id, job_type=self._kind.name)
+
+    def _duties(self) -> Iterator[tuple[Chore, float]]:
+        """Each chore, with the pause between its rounds."""
+        settings = self._resources.settings
+        yield self._report_alive, _BEAT_S
+        yield self._sweep, _BEAT_S
+        yield self._send_webhooks, _BEAT_S
+        yield self._say_whether_events_are_wanted, _BEAT_S
+        if settings.event_stream:  # workers that come in hundreds look less often
+            pause_s = _BEAT_S if self._kind.scales else _PUBLISH_S
+            yield partial(self._publish_events, settings.event_stream), pause_s
+        if settings.request_stream and self._kind.name == "crawl":
+            intake = Intake(self._resources, self._requests, settings.request_stream, self._id)
+            yield intake.take_new, _READ_S
+            yield intake.take_abandoned, _BEAT_S
 
     async def run_job(self, job_id: str, attempt: int) -> None:
         """Returns, and so frees arq's slot, when the job has ended or its turn has."""
@@ -99,7 +121,8 @@ class Worker:
         resources.close()
         with contextlib.suppress(ServiceUnavailableError, TimeoutError):
             await asyncio.wait_for(workers.report_gone(resources.db, self._id), 2)
-        await resources.dispatcher.close()
+        for redis in (resources.dispatcher, self._requests, self._events):
+            await redis.close()
         await resources.db.close()
         log.info("worker.stop", worker=self._id, job_type=self._kind.name)
 
@@ -120,15 +143,27 @@ class Worker:
             ) from None
 
     async def _sweep(self) -> None:
-        await reconciler.sweep(self._resources, every_s=_BEAT_S)
+        while await reconciler.sweep(self._resources, every_s=_BEAT_S):
+            pass
 
     async def _send_webhooks(self) -> None:
         await deliver_due(self._resources.db, self._resources.settings)
 
-    async def _repeat(self, chore: Callable[[], Awaitable[None]]) -> None:
+    async def _say_whether_events_are_wanted(self) -> None:
+        is_wanted = self._resources.settings.event_stream
+        await (events.switch_on if is_wanted else events.switch_off_if_unwanted)(self._resources.db)
+
+    async def _publish_events(self, stream: str) -> None:
+        length = self._resources.settings.event_stream_length
+        async with self._events.connected() as redis:
+            await publish_due(self._resources.db, redis, stream, length=length)
+
+    async def _repeat(self, chore: Chore, pause_s: float) -> None:
         while True:
             try:
                 await chore()
+                await asyncio.sleep(pause_s)
+                continue
             except StatementFailedError as error:
                 log.warning("chore.failed", error=str(error))
             except ServiceUnavailableError as error:

@@ -21,7 +21,7 @@ from crawler.db.catalog import blocks, collections
 from crawler.db.catalog.still_query import StillFilters, StillQuery
 from crawler.db.connection import Database
 from crawler.db.paging import checked_limit
-from crawler.db.queue import jobs, retries
+from crawler.db.queue import events, jobs, retries
 from crawler.errors import InvalidInputError, ServiceUnavailableError
 from crawler.jobs import monitoring, submitting, watches
 from crawler.jobs.index.submitting import catch_up
@@ -211,6 +211,8 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
 
     async def cancel(self, job_id: str) -> Job:
         """Cancel a job and its descendants. What has finished stays finished."""
+        if self.settings.event_stream:  # no worker may have run yet to say so
+            await events.switch_on(await self._database())
         async with (await self._database()).transaction() as tx:
             cancelled = await jobs.cancel_tree(tx, job_id)
         with suppress(ServiceUnavailableError):  # a wake-up that stays behind does nothing

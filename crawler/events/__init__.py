@@ -1,1 +1,1 @@
-"""Tells a receiver that a job's tree has finished."""
+"""Messages to and from other services: the outbox, webhooks, and Redis streams."""

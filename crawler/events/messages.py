@@ -1,43 +1,39 @@
 """Writes the message about a tree, once that has finished."""
 
-import json
-from datetime import UTC, datetime
 from typing import Any
-
-from pydantic_core import to_jsonable_python
 
 from crawler.db.connection import Database, Row, Sql, Transaction
 from crawler.db.crawls import platform_runs
-from crawler.db.queue import webhooks
+from crawler.db.queue import endings
 from crawler.db.search import matches
 from crawler.db.views import reports
-from crawler.models.results import UNFINISHED, Failure
+from crawler.events.outbox import as_body
+from crawler.models.results import UNFINISHED, Failure, VideoFacts
 from crawler.models.search import SearchMatch
 from crawler.platforms.moments import moment_url
 
 _FAILURES_LISTED = 10
 _MATCHES_LISTED = 500
+_VIDEOS_LISTED = 500
+_WHEN_COMPLETED = {"extract": "extracted", "index": "indexed", "export": "exported"}
 _OF_THE_JOB = ("job_id", "job_type", "status", "tree_status", "watch", "counts")
 
 
-async def write_up(db: Database, webhook_id: int) -> None:
+async def write_up(db: Database, ending_id: int) -> None:
     async with db.transaction() as tx:
-        if (job_id := await webhooks.lock_if_waiting(tx, webhook_id)) is None:
+        if (ending := await endings.lock_if_waiting(tx, ending_id)) is None:
             return
-        job = await reports.overview(tx, job_id)
+        job = await reports.overview(tx, ending["job_id"])
         if job["tree_status"] not in UNFINISHED:  # a retry may have come first
-            news = await _news_of_matches(tx, webhook_id)
-            message = {
-                "type": "job.finished",
-                "timestamp": datetime.now(UTC),
-                "data": await _account_of(tx, job) | news,
-            }
-            await webhooks.make_due(tx, webhook_id, json.dumps(to_jsonable_python(message)))
+            data = await _account_of(tx, job) | await _news_of_matches(tx, ending_id)
+            data["metadata"] = ending["metadata"]
+            message = {"type": "job.finished", "data": data} if ending["url"] else data
+            await endings.make_due(tx, ending_id, as_body(message))
 
 
-async def _news_of_matches(tx: Transaction, webhook_id: int) -> dict[str, Any]:
+async def _news_of_matches(tx: Transaction, ending_id: int) -> dict[str, Any]:
     """A receiver may be on another machine, and is told no path of this one."""
-    rows = await matches.announce(tx, webhook_id, limit=_MATCHES_LISTED)
+    rows = await matches.announce(tx, ending_id, limit=_MATCHES_LISTED)
     found = (SearchMatch(**row | {"url": moment_url(row["url"], row["time_s"])}) for row in rows)
     return {
         "matches": [match.model_dump(exclude={"path"}) for match in found],
@@ -47,7 +43,7 @@ async def _news_of_matches(tx: Transaction, webhook_id: int) -> dict[str, Any]:
 
 async def _account_of(sql: Sql, job: Row) -> dict[str, Any]:
     job_id = job["job_id"]
-    found = await webhooks.findings(sql, job_id)
+    found = await endings.findings(sql, job_id)
     summary = await platform_runs.summary(sql, job_id)
     extraction = await reports.extract_progress(sql, job_id)
     failures = await reports.failures(sql, job_id, after=0, limit=_FAILURES_LISTED)
@@ -57,8 +53,8 @@ async def _account_of(sql: Sql, job: Row) -> dict[str, Any]:
         outcome = "cancelled"
     elif 0 < extraction["total"] == extraction["failed"]:
         outcome = "failed"
-    elif job["job_type"] == "extract":
-        outcome = "extracted"
+    elif job["job_type"] in _WHEN_COMPLETED:
+        outcome = _WHEN_COMPLETED[job["job_type"]] if job["status"] == "completed" else "failed"
     elif new_videos and job["status"] == "completed":
         outcome = "new_videos"
     elif found["blocked"]:
@@ -72,7 +68,17 @@ async def _account_of(sql: Sql, job: Row) -> dict[str, Any]:
         **{name: job[name] for name in _OF_THE_JOB},
         "collection": found["collection"],
         "new_videos": new_videos,
+        "videos": await _new_videos(sql, job) if new_videos else [],
         "platforms_blocked": found["blocked"],
         "platforms_failed": summary.platforms_failed,
         "failures": [Failure(**failure) for failure in failures],
     }
+
+
+async def _new_videos(sql: Sql, job: Row) -> list[dict[str, Any]]:
+    """Without paths, as for matches, and without the long texts."""
+    rows = await endings.videos_of(
+        sql, job["job_id"], only_downloaded=not job["watch"], limit=_VIDEOS_LISTED
+    )
+    left_out = {"filepaths", "description", "keywords", "license_text"}
+    return [VideoFacts(**row, filepaths=[]).model_dump(exclude=left_out) for row in rows]

@@ -88,11 +88,11 @@ class Dispatcher:
         await self._redis.aclose(close_connection_pool=True)
 
     async def ping(self) -> None:
-        async with self._connected() as redis:
+        async with self.connected() as redis:
             await redis.ping()
 
     async def wake(self, wake_ups: Sequence[WakeUp]) -> None:
-        async with self._connected() as redis:
+        async with self.connected() as redis:
             for wake_up in wake_ups:
                 jumps_queue = wake_up.urgent and wake_up.run_after <= datetime.now(UTC)
                 await redis.enqueue_job(
@@ -111,7 +111,7 @@ class Dispatcher:
 
     async def oldest(self, job_type: str, limit: int) -> set[tuple[str, int]]:
         """The job ids and attempts at the head of a queue, whether taken or not."""
-        async with self._connected() as redis:
+        async with self.connected() as redis:
             arq_ids = await redis.zrange(KINDS[job_type].queue, 0, limit - 1)
         parts = (arq_id.decode(errors="replace").rpartition(":") for arq_id in arq_ids)
         return {(job_id, int(attempt)) for job_id, _, attempt in parts if attempt.isdecimal()}
@@ -122,7 +122,7 @@ class Dispatcher:
 
     async def audit(self, pending: Sequence[WakeUp]) -> tuple[list[WakeUp], list[WakeUp]]:
         """Return the pending jobs that the queue lacks, and those whose id arq would never run."""
-        async with self._connected() as redis, redis.pipeline(transaction=False) as pipe:
+        async with self.connected() as redis, redis.pipeline(transaction=False) as pipe:
             for wake_up in pending:
                 pipe.exists(job_key_prefix + _arq_id(wake_up))
                 pipe.zscore(KINDS[wake_up.job_type].queue, _arq_id(wake_up))
@@ -140,7 +140,7 @@ class Dispatcher:
         return missing, stuck
 
     async def _remove(self, entries: Sequence[tuple[str, str]]) -> None:
-        async with self._connected() as redis, redis.pipeline(transaction=False) as pipe:
+        async with self.connected() as redis, redis.pipeline(transaction=False) as pipe:
             for job_type, arq_id in entries:
                 pipe.zrem(KINDS[job_type].queue, arq_id)
                 for prefix in (job_key_prefix, in_progress_key_prefix, retry_key_prefix):
@@ -163,7 +163,7 @@ class Dispatcher:
         self._is_supported = True
 
     @asynccontextmanager
-    async def _connected(self) -> AsyncIterator[ArqRedis]:
+    async def connected(self) -> AsyncIterator[ArqRedis]:
         try:
             async with self._one_at_a_time:
                 if time.monotonic() < self._left_alone_until:

@@ -5,6 +5,7 @@ import asyncio
 from crawler.db.crawls import items
 from crawler.db.queue.leases import MAX_TRIES
 from crawler.errors import NotNowError, PermanentError, TransientError
+from crawler.jobs import announcing
 from crawler.jobs.context import CrawlContext, JobContext
 from crawler.jobs.crawl.delivery import plan_for
 from crawler.jobs.crawl.job import conclude, run_crawl
@@ -65,6 +66,8 @@ async def _extract_item(crawl: CrawlContext, item_id: int, video_ref: int) -> No
         while True:
             try:
                 extraction_id = extraction_id or await extract_video(crawl, video_ref, plan)
+                async with crawl.fenced() as tx:  # now, so that it comes before their matches
+                    await announcing.stills_ready(tx, crawl, video_ref, extraction_id)
                 if plan.index:
                     await index_stills(crawl, video_ref, extraction_id, plan)
                 return

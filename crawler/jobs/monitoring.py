@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from crawler.db.connection import Database
 from crawler.db.paging import checked_limit, paged, parse_cursor
-from crawler.db.queue import jobs, pacing, workers
+from crawler.db.queue import events, jobs, pacing, workers
 from crawler.db.views import reports
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs import kinds
@@ -14,6 +14,8 @@ from crawler.util.text import plural
 
 if TYPE_CHECKING:
     from crawler.jobs.dispatch import Dispatcher
+
+_STUCK_AFTER_S = 30
 
 
 async def newest(
@@ -57,6 +59,7 @@ async def status(db: Database, dispatcher: "Dispatcher") -> Status:
     async with db.snapshot() as sql:
         queues = {name: await workers.queue_status(sql, t) for t, name in kinds.queues().items()}
         alive, pauses = await workers.alive(sql, kinds.queues()), await pacing.all_pauses(sql)
+        outbox = await events.backlog(sql)
     warnings = [
         f"The {name} queue has {plural(waiting, 'job')} but no worker; "
         f"start `framecrawl up` or `framecrawl worker {job_type}`."
@@ -64,11 +67,21 @@ async def status(db: Database, dispatcher: "Dispatcher") -> Status:
         if (queue := queues[name]).workers == 0
         and (waiting := queue.backlog + queue.waiting + queue.running)
     ]
+    if (outbox.oldest_wait_s or 0) > _STUCK_AFTER_S:
+        warnings.append(
+            f"The outbox has {plural(outbox.unsent, 'event')} that no worker sends; "
+            "start one with EVENT_STREAM, or see its log."
+        )
     queue_error = None
     try:
         await dispatcher.ping()
     except ServiceUnavailableError as error:
         warnings.insert(0, queue_error := str(error))
     return Status(
-        queues=queues, workers=alive, pauses=pauses, warnings=warnings, queue_error=queue_error
+        queues=queues,
+        workers=alive,
+        pauses=pauses,
+        events=outbox,
+        warnings=warnings,
+        queue_error=queue_error,
     )

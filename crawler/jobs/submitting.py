@@ -13,7 +13,7 @@ from crawler.catalog.search.pictures import with_stored_picture
 from crawler.db.catalog import collections, list_rows, videos
 from crawler.db.connection import Database, Row, Sql
 from crawler.db.crawls import items, sources
-from crawler.db.queue import jobs, retries, webhooks
+from crawler.db.queue import endings, jobs, retries
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ConflictError, InvalidInputError, NotFoundError
 from crawler.jobs.extract.renewal import renew
@@ -178,7 +178,13 @@ async def _add_children(
         for own, refs in groups:
             await collections.add(tx, plan.collection, refs, own.keyframes, is_listed=own != plan)
             wake_ups += await jobs.insert_children(
-                tx, parent_id, request.job_type, refs, own, named_by=None if wake_ups else request
+                tx,
+                parent_id,
+                request.job_type,
+                refs,
+                own,
+                named_by=None if wake_ups else request,
+                metadata=request.metadata,
             )
         await list_rows.file_under(tx, plan.collection, parent_id, video_refs)
         new = {wake_up.job_id for wake_up in wake_ups}
@@ -197,8 +203,7 @@ async def _add_children(
         if plan.index:
             older = [child["job_id"] for child in children if child["job_id"] not in new]
             wake_ups += await follow_up(tx, older, plan)
-        if request.webhook:
-            await webhooks.expect(tx, parent_id, request.webhook)
+        await endings.expect(tx, parent_id, request.webhook, request.metadata)
         children = await _children_of(tx, parent_id, request.job_type, groups)
     if parent["status"] in UNFINISHED:
         _log.warning(
@@ -257,5 +262,5 @@ async def reopen(db: Database, job_id: str, error_type: str | None) -> list[Wake
         if job["status"] in may_resume and await retries.reopen_failures(tx, job_id, only):
             job_ids.append(job_id)
         if reopened := await jobs.reopen(tx, job_ids):
-            await webhooks.expect_again(tx, job["root_id"])
+            await endings.expect_again(tx, job["root_id"])
         return reopened

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crawler.models.status import QueueStatus
+from crawler.models.status import EventBacklog, QueueStatus
 
 BOUNDS_MS = (100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 300_000, 900_000, math.inf)
 
@@ -25,3 +25,4 @@ class Reading:
     totals: dict[Bucket, Total]
     queues: dict[str, QueueStatus]
     pauses: dict[str, int]
+    events: EventBacklog

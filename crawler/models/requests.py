@@ -26,6 +26,7 @@ from pydantic import (
 from crawler.errors import InvalidInputError
 from crawler.models.keyframes import KeyframeOptions, LenientKeyframeOptions
 from crawler.models.licenses import checked_license
+from crawler.models.metadata import Metadata
 from crawler.models.rows import Extra, ListRow
 from crawler.models.speech import Languages
 from crawler.util.text import first_problem, one_line
@@ -234,6 +235,7 @@ class JobRequest(Choice):
     webhook: Url | None = Field(default=None, repr=False)
     index: bool | None = Field(default=None, description="Default: the setting INDEX_STILLS")
     match: Annotated[MatchRequest | None, BeforeValidator(_text_alone)] = None
+    metadata: Metadata = Field(default={}, description="Given back in the job and its messages")
 
     @model_validator(mode="before")
     @classmethod

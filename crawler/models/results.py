@@ -128,6 +128,7 @@ class JobOverview(BaseModel):
     child_job_id: str | None
     label: ShownText
     watch: str | None = Field(default=None, description="The watch that fired it")
+    metadata: dict[str, Any] = Field(default={}, description="As its request gave it")
     counts: Counts
     created_at: datetime
     started_at: datetime | None

@@ -32,10 +32,18 @@ class Pause(BaseModel):
     reason: str
 
 
+class EventBacklog(BaseModel):
+    """What waits in the outbox for the event stream."""
+
+    unsent: int
+    oldest_wait_s: float | None
+
+
 class Status(BaseModel):
     queues: dict[str, QueueStatus]
     workers: list[WorkerStatus]
     pauses: list[Pause]
+    events: EventBacklog
     warnings: list[str]
     queue_error: str | None
 

@@ -31,6 +31,7 @@ _SUBMITTERS = {
     "index_stills",
 }  # resolved at submission, and so no concern of a worker
 _SERVERS = {"api_token", "api_source_dirs", "max_upload_mb"}
+_STREAMS = {"request_stream", "event_stream", "event_stream_length"}  # they change no job
 _PAIRS = (
     ("tiktok_client_key", "tiktok_client_secret"),
     ("instagram_access_token", "instagram_user_id"),
@@ -95,6 +96,7 @@ File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())
 Folder = Annotated[Path, AfterValidator(_absolute_folder)]
 Secret = Annotated[str, AfterValidator(_one_word)]
 SigningSecret = Annotated[str, AfterValidator(_usable_for_signing)]
+StreamName = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_word)]
 HourlyLimit = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
@@ -181,6 +183,9 @@ class Settings(BaseSettings):
     max_upload_mb: Annotated[float, Field(gt=0, le=1e9)] = 4096
 
     webhook_secret: SigningSecret | None = Field(default=None, repr=False)
+    request_stream: StreamName | None = None
+    event_stream: StreamName | None = None
+    event_stream_length: Annotated[int, Field(ge=1, le=1_000_000_000)] = 100_000
 
     log_level: Literal["DEBUG", "INFO", "WARN", "ERROR"] = "INFO"
 
@@ -210,6 +215,14 @@ class Settings(BaseSettings):
         for first, second in _PAIRS:
             if (getattr(self, first) is None) != (getattr(self, second) is None):
                 raise ValueError(f"set both {first.upper()} and {second.upper()}, or neither")
+        for name in ("request_stream", "event_stream"):
+            if getattr(self, name) and not self.redis_url:
+                raise ValueError(
+                    f"{name.upper()} needs REDIS_URL, since the embedded queue is private and "
+                    "saves nothing; give the address of your own Redis or Valkey"
+                )
+        if self.request_stream and self.request_stream == self.event_stream:
+            raise ValueError("give REQUEST_STREAM and EVENT_STREAM different names")
         return self
 
     def on(self, platform: str) -> PlatformSettings:
@@ -226,6 +239,11 @@ class Settings(BaseSettings):
         return [value for value in hidden if isinstance(value, str) and "://" not in value]
 
     @property
+    def source_dirs(self) -> list[Path]:
+        names = filter(None, map(str.strip, self.api_source_dirs.split(",")))
+        return [Path(name).expanduser().absolute() for name in names]
+
+    @property
     def crawl_delay_s(self) -> tuple[float, float]:
         """The bounds of the gap; a bound left at its default yields to the one that was set."""
         low, high = self.crawl_delay_min_s, self.crawl_delay_max_s
@@ -240,7 +258,7 @@ class Settings(BaseSettings):
         encoding = {"index_max_jobs", "model_dir"}
         if "downloading" in activities:
             shown = {name for name, field in type(self).model_fields.items() if field.repr}
-            names |= shown - decoding - encoding - _SERVERS - _SUBMITTERS
+            names |= shown - decoding - encoding - _SERVERS - _SUBMITTERS - _STREAMS
         if "decoding" in activities:
             names |= decoding
         if "encoding" in activities:
@@ -250,6 +268,9 @@ class Settings(BaseSettings):
     def as_environment(self) -> dict[str, str]:
         """The variables that give a worker these same settings."""
         chosen = self.model_dump(exclude_unset=True, exclude_none=True, exclude=_SERVERS)
+        if self.request_stream:  # a worker starts in another folder, and would split at a comma
+            folders = (str(folder) for folder in self.source_dirs)
+            chosen["api_source_dirs"] = ",".join(name for name in folders if "," not in name)
         for platform, own in chosen.pop("per_platform", {}).items():
             chosen |= {f"per_platform__{platform}__{name}": value for name, value in own.items()}
         return {k.upper(): str(v) for k, v in (chosen | {"data_dir": self.data_dir}).items()}

@@ -48,7 +48,12 @@ def first_problem(error: "ValidationError") -> tuple[str, str]:
     """Return the field and the complaint of a validation error, leaving out the value."""
     problem = error.errors(include_input=False)[0]
     complaint = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
-    return ".".join(map(str, problem["loc"])), complaint[:1].lower() + complaint[1:]
+    return ".".join(map(str, problem["loc"])), _uncapitalized(complaint)
+
+
+def _uncapitalized(sentence: str) -> str:
+    """It may begin with a setting's name."""
+    return sentence if sentence[:2].isupper() else sentence[:1].lower() + sentence[1:]
 
 
 def clock(seconds: float, decimals: int = 0) -> str:

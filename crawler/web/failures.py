@@ -14,6 +14,7 @@ from starlette.routing import compile_path
 
 from crawler.errors import (
     ConflictError,
+    ForbiddenError,
     FramecrawlError,
     InvalidInputError,
     NotFoundError,
@@ -24,7 +25,13 @@ from crawler.web.headers import PROTECTIONS
 from crawler.web.pages.rendering import render
 
 _FOR_PROGRAMS = re.compile(r"/(api(/.*)?|healthz|metrics|openapi\.json)")
-_STATUS_OF = {NotFoundError: 404, ConflictError: 409, TooLargeError: 413, InvalidInputError: 422}
+_STATUS_OF = {
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    TooLargeError: 413,
+    InvalidInputError: 422,
+}
 _MEANINGS = {
     401: "API_TOKEN is set, and was not sent",
     403: "Another account, another site's page or host name, or a path outside API_SOURCE_DIRS",

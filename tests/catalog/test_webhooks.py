@@ -11,7 +11,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from crawler import InvalidInputError
 from crawler.db.connection import Database
-from crawler.db.queue import webhooks
+from crawler.db.queue import endings, webhooks
 from crawler.download.guard import AddressGuard
 from crawler.errors import PermanentError, TransientError
 from crawler.events.delivery import MAX_TRIES, deliver_due
@@ -50,7 +50,7 @@ def sweep(stack, **settings):
     changed = stack.settings.model_copy(update={"webhook_secret": SECRET} | settings)
 
     async def chores(db):
-        for webhook_id in await webhooks.with_finished_trees(db, 10):
+        for webhook_id in await endings.with_finished_trees(db, 10):
             await write_up(db, webhook_id)
         await deliver_due(db, changed)
 
@@ -58,7 +58,7 @@ def sweep(stack, **settings):
 
 
 def skip_the_wait(stack):
-    stack.sql("UPDATE webhooks SET next_try_at = now() WHERE status = 'sending'")
+    stack.sql("UPDATE outbox SET next_try_at = now() WHERE status = 'sending'")
 
 
 def cancelled_job(stack, site, *replies):
@@ -94,7 +94,7 @@ def test_a_failing_receiver_gets_the_same_message_less_and_less_often(stack, sit
     job_id, waits = cancelled_job(stack, site, Reply(status=500)), []
     for _ in range(MAX_TRIES + 1):
         sweep(stack)
-        waits += stack.sql("SELECT next_try_at - now() AS s FROM webhooks WHERE status = 'sending'")
+        waits += stack.sql("SELECT next_try_at - now() AS s FROM outbox WHERE status = 'sending'")
         skip_the_wait(stack)
     assert len(site.hits(PATH)) == MAX_TRIES
     assert len({(hit.headers["webhook-id"], hit.body) for hit in site.hits(PATH)}) == 1
@@ -108,7 +108,7 @@ def test_a_message_outlives_the_worker_that_was_sending_it(stack, site):
     job_id = cancelled_job(stack, site, Reply(status=204))
 
     async def take_and_die(db):
-        await write_up(db, *await webhooks.with_finished_trees(db, 10))
+        await write_up(db, *await endings.with_finished_trees(db, 10))
         return await webhooks.claim(db, limit=1, max_tries=MAX_TRIES, lease_s=600)
 
     (stale,) = with_database(stack, take_and_die)

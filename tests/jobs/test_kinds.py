@@ -48,7 +48,7 @@ def test_an_added_kind_runs_and_shows_in_status_lineage_and_metrics(stack, site,
     assert stack.wait("root").tree_status == "completed"
     assert [job["status"] for job in audit()[1]] == ["completed"]
     server.close()
-    stack.sql("DELETE FROM webhooks")
+    stack.sql("DELETE FROM outbox")
     assert stack.client.prune(jobs=True, older_than="0").jobs == 3
     assert stack.sql("SELECT 1 FROM tallies WHERE job_id <> ''") == []
 

@@ -15,6 +15,7 @@ from crawler.cli.views import console, jobs
 from crawler.client.asynchronous import AsyncClient
 from crawler.client.wording import webhook_state
 from crawler.db.catalog import renewals
+from crawler.db.queue import events
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs.kinds import KINDS, with_followers
 from crawler.local.fleet import Fleet, default_extract_workers
@@ -23,7 +24,7 @@ from crawler.models.requests import parse_request
 from crawler.models.results import Submission
 from crawler.util.concurrency import carry_on_after_cancel, task_group
 
-_WEBHOOK_PATIENCE_S = 25
+_MESSAGE_PATIENCE_S = 25
 _CHECK_S = 2
 
 
@@ -92,6 +93,8 @@ async def _see_through(
         async with task_group() as group:
             cover = group.create_task(_keep_covered(client, fleet, needed))
             code = await follow(client, job_ids)
+            if client.settings.event_stream:
+                await _await_events(client, job_ids)
             cover.cancel()
     except asyncio.CancelledError:
         carry_on_after_cancel()
@@ -122,9 +125,19 @@ async def _keep_covered(client: AsyncClient, fleet: Fleet, needed: dict[str, int
         await asyncio.sleep(_CHECK_S)
 
 
+async def _await_events(client: AsyncClient, job_ids: list[str]) -> None:
+    """The workers that send them may be about to stop with this command."""
+    db, deadline = await client.connections.database(), time.monotonic() + _MESSAGE_PATIENCE_S
+    while await events.has_unsent(db, job_ids):
+        if time.monotonic() > deadline:
+            console.note("Some events are still in the outbox. They need a running worker.")
+            return
+        await asyncio.sleep(0.2)
+
+
 async def _await_first_try_at_webhooks(client: AsyncClient, job_id: str) -> None:
     """The workers that send them may be about to stop with this command."""
-    deadline = time.monotonic() + _WEBHOOK_PATIENCE_S
+    deadline = time.monotonic() + _MESSAGE_PATIENCE_S
     while True:
         webhooks = (await client.lineage(job_id)).webhooks[-1:]
         unsent = [webhook for webhook in webhooks if webhook.status != "delivered"]

@@ -3,6 +3,7 @@
 from crawler.db.catalog import pending_files
 from crawler.db.catalog.blocks import FORGOTTEN, HAS_ALIAS, aliases_of, folded
 from crawler.db.connection import Row, Sql, Transaction
+from crawler.db.queue import endings
 from crawler.models.candidates import Candidate
 from crawler.models.housekeeping import Block
 from crawler.util.credentials import unsigned
@@ -106,6 +107,7 @@ async def erase(tx: Transaction, refs: list[int]) -> Row:
     )
     await tx.run("SELECT FROM videos WHERE id = ANY(%(refs)s) ORDER BY id FOR UPDATE", refs=refs)
     owned = await belongings(tx, refs)
+    await endings.strike_videos(tx, refs)
     await tx.run(
         """
         UPDATE crawl_jobs parent SET child_job_id = (

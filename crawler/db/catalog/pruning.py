@@ -33,7 +33,7 @@ _OLD_ROOT = f"""
         SELECT FROM crawl_jobs WHERE {beneath("j.job_id")}
            AND (finished_at IS NULL OR finished_at >= %(before)s))
     AND NOT EXISTS (
-        SELECT FROM webhooks WHERE job_id = j.job_id AND status IN ('waiting', 'sending'))
+        SELECT FROM outbox WHERE job_id = j.job_id AND status IN ('waiting', 'sending'))
 """
 
 

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass, fields
 from datetime import datetime
+from typing import Any
 
 from crawler.db.connection import Row, Sql, Transaction
 from crawler.errors import NotFoundError
@@ -94,19 +95,20 @@ async def insert_root(
         f"""
         WITH job AS (
             INSERT INTO crawl_jobs (job_id, job_type, requested_type, label, request, plan,
-                                    recipe, video_ref, urgent, watch)
+                                    recipe, video_ref, urgent, watch, metadata)
             VALUES (%(job_id)s, %(job_type)s, %(requested_type)s, %(label)s, %(request)s, %(plan)s,
-                    %(recipe)s, %(video_ref)s, true, %(watch)s)
+                    %(recipe)s, %(video_ref)s, true, %(watch)s, %(metadata)s)
             ON CONFLICT (job_id) DO NOTHING
             RETURNING {WAKE_UP_COLUMNS}
         ), webhook AS (
-            INSERT INTO webhooks (job_id, url)
+            INSERT INTO outbox (job_id, url)
             SELECT job_id, %(webhook)s::text FROM job WHERE %(webhook)s::text IS NOT NULL
         )
         SELECT * FROM job
         """,
         watch=plan.watch.name if isinstance(plan, CrawlPlan) and plan.watch else None,
         webhook=request and request.webhook,
+        metadata=request.metadata if request else {},
         job_id=job_id,
         job_type=job_type,
         requested_type=request.job_type if request else job_type,
@@ -127,8 +129,12 @@ async def insert_children(
     plan: VideoPlan,
     *,
     named_by: JobRequest | None = None,
+    metadata: dict[str, Any] | None = None,
 ) -> list[WakeUp]:
-    """Add the children that a locked parent lacks. The first takes the id of `named_by`."""
+    """Add the children that a locked parent lacks. The first takes the id of `named_by`.
+
+    Without `metadata` they have their parent's.
+    """
     rows = await tx.all(
         f"""
         WITH lacking AS (
@@ -141,12 +147,14 @@ async def insert_children(
                                   AND video_ref = ANY(%(video_refs)s::bigint[]))
         ), children AS (
             INSERT INTO crawl_jobs (job_id, job_type, requested_type, parent_job_id, label,
-                                    request, plan, recipe, video_ref, grandparents)
+                                    request, plan, recipe, video_ref, grandparents, metadata)
             SELECT coalesce(CASE WHEN is_first THEN %(name)s END, new_id), %(kind)s, %(kind)s,
                    %(parent)s, (SELECT coalesce(title, video_id) FROM videos WHERE id = ref),
                    CASE WHEN is_first THEN %(request)s::jsonb END, %(plan)s, %(recipe)s, ref,
                    (SELECT grandparents || parent_job_id FROM crawl_jobs
-                     WHERE job_id = %(parent)s AND parent_job_id IS NOT NULL)
+                     WHERE job_id = %(parent)s AND parent_job_id IS NOT NULL),
+                   coalesce(%(metadata)s::jsonb,
+                            (SELECT metadata FROM crawl_jobs WHERE job_id = %(parent)s))
               FROM lacking ORDER BY place
             ON CONFLICT DO NOTHING
             RETURNING {WAKE_UP_COLUMNS}, serial
@@ -162,6 +170,7 @@ async def insert_children(
         name=named_by and named_by.job_id,
         parent=parent_job_id,
         request=named_by,
+        metadata=metadata or None,
         kind=kind,
         plan=plan,
         recipe=plan.recipe,

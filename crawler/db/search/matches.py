@@ -52,6 +52,24 @@ async def of_job(sql: Sql, job: Row, *, after: int, limit: int | None) -> list[R
     )
 
 
+async def of_extraction(
+    sql: Sql, root_id: str, extraction_id: int, wanted: MatchRequest
+) -> list[Row]:
+    return await sql.all(
+        f"""
+        WITH page AS (
+            SELECT * FROM matches
+             WHERE (extraction_id, job_id, wanted) = (%(id)s, %(root_id)s, %(wanted)s)
+        )
+        SELECT listed.*, (SELECT video_ref FROM extractions WHERE id = %(id)s)
+          FROM ({_LISTED}) listed ORDER BY key
+        """,
+        id=extraction_id,
+        root_id=root_id,
+        wanted=wanted,
+    )
+
+
 async def of_watch(sql: Sql, watch: Row, *, latest: int) -> list[Row]:
     return await sql.all(
         f"""
@@ -67,12 +85,12 @@ async def of_watch(sql: Sql, watch: Row, *, latest: int) -> list[Row]:
     )
 
 
-async def announce(tx: Transaction, webhook_id: int, *, limit: int) -> list[Row]:
+async def announce(tx: Transaction, ending_id: int, *, limit: int) -> list[Row]:
     """The best of those that this receiver has not heard of. Each row has their `total`."""
     return await tx.all(
         f"""
         WITH news AS (
-            UPDATE matches m SET announced_to = announced_to || md5(w.url) FROM webhooks w
+            UPDATE matches m SET announced_to = announced_to || md5(w.url) FROM outbox w
              WHERE w.id = %(id)s AND m.job_id = w.job_id AND md5(w.url) <> ALL(announced_to)
                AND {_IS_KEPT}
             RETURNING m.*
@@ -80,6 +98,6 @@ async def announce(tx: Transaction, webhook_id: int, *, limit: int) -> list[Row]
         SELECT *, (SELECT count(*) FROM news) AS total FROM ({_LISTED}) listed
          ORDER BY score DESC, key
         """,
-        id=webhook_id,
+        id=ending_id,
         limit=limit,
     )

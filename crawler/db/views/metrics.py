@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from crawler.db.connection import Sql
-from crawler.db.queue import workers
+from crawler.db.queue import events, workers
 from crawler.models.metrics import Bucket, Reading, Total
 
 
@@ -55,4 +55,5 @@ async def read_totals(sql: Sql, queues: Mapping[str, str]) -> Reading:
         },
         queues={name: await workers.queue_status(sql, kind) for kind, name in queues.items()},
         pauses={row["platform"]: row["count"] for row in pauses},
+        events=await events.backlog(sql),
     )

@@ -39,7 +39,7 @@ IS_AHEAD_OF_J = """
 
 _OVERVIEW = f"""
     SELECT j.job_id, j.job_type, j.requested_type, j.status, j.parent_job_id, j.child_job_id,
-           j.label, j.created_at, j.started_at, j.finished_at, j.tries, j.watch,
+           j.label, j.created_at, j.started_at, j.finished_at, j.tries, j.watch, j.metadata,
            coalesce('The worker is busy with job ' || busy.job_id || '.',
                     j.waiting_reason) AS waiting_reason,
            j.serial AS key, j.video_ref, j.extraction_id, j.error_type, j.error, own.folder,
@@ -162,6 +162,16 @@ async def crawled_videos(sql: Sql, job_id: str, *, after: int, limit: int | None
         job_id=job_id,
         after=after,
         limit=limit,
+    )
+
+
+async def crawled_video(sql: Sql, item_id: int) -> Row:
+    return await sql.row(
+        f"""
+        SELECT v.*, provenance.* FROM crawl_items i, {_VIDEO.format("i")}, {_PROVENANCE}
+         WHERE i.id = %(id)s
+        """,
+        id=item_id,
     )
 
 

@@ -14,6 +14,7 @@ from crawler.db.crawls.items import Item
 from crawler.db.queue import leases
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import PermanentError, TransientError
+from crawler.jobs import announcing
 from crawler.jobs.context import CrawlContext
 from crawler.jobs.crawl.delivery import deliver
 from crawler.jobs.crawl.filters import reason_to_skip
@@ -289,6 +290,7 @@ class _Fetch:
         if languages := crawl.plan.criteria.subtitles:
             await cues.record(tx, video_ref, languages, self._subtitles or Subtitles())
         await leases.forgive_tries(tx, crawl.lease)
+        await announcing.video_held(tx, crawl, self._item.id)
         return await deliver(tx, crawl, self._item.id, video_ref)
 
     async def _pass_on(self, children: list[WakeUp] | None) -> None:

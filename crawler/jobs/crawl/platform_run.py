@@ -12,6 +12,7 @@ from crawler.errors import (
     ServiceUnavailableError,
     TransientError,
 )
+from crawler.jobs import announcing
 from crawler.jobs.context import CrawlContext
 from crawler.jobs.crawl.fetch import Fetcher
 from crawler.jobs.crawl.quota import Quota
@@ -125,6 +126,7 @@ class PlatformRun:
         failed = error is not None and (gave_up or came_back_empty)
         async with crawl.fenced() as tx:
             await platform_runs.mark_ended(tx, crawl.job_id, self.name, failed=failed)
+            await announcing.platform_done(tx, crawl, self.name, error if failed else None)
         if error and failed:
             stage.end("platform.error", logging.ERROR, **error)
             self._meter.count("platform.error", self._label)

@@ -10,6 +10,7 @@ from crawler.db.catalog.videos import HeldVideo
 from crawler.db.connection import Transaction
 from crawler.db.queue import holds
 from crawler.errors import NotNowError
+from crawler.jobs import announcing
 from crawler.jobs.context import JobContext
 from crawler.jobs.disk_space import scratch_folder, waiting_for_storage
 from crawler.jobs.extract.source import reading, with_its_file
@@ -32,6 +33,7 @@ async def extract_job(job: JobContext) -> None:
         await extractions.link_to_job(tx, job.job_id, extraction_id)
         if plan.renews and not plan.index:  # or else once they can be searched
             await renewals.move_to(tx, plan.renews, extraction_id)
+        await announcing.stills_ready(tx, job, job.lease.video_ref, extraction_id)
 
 
 async def extract_video(job: JobContext, video_ref: int, plan: VideoPlan) -> int:

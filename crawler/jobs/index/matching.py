@@ -7,6 +7,7 @@ from operator import itemgetter
 from crawler.db.connection import Row
 from crawler.db.queue import jobs
 from crawler.db.search import matches, pictures, vectors
+from crawler.jobs import announcing
 from crawler.jobs.context import JobContext
 from crawler.jobs.index.indexer import ask, contents_of, in_batches
 from crawler.models.requests import MatchRequest
@@ -27,6 +28,7 @@ async def record_matches(
     async with job.fenced() as tx:
         root_id = (await jobs.get(tx, job.job_id))["root_id"]
         await matches.record(tx, root_id, wanted, extraction_id, [best[s] for s in sorted(best)])
+        await announcing.matches_found(tx, job, extraction_id, wanted)
 
 
 async def _by_text(job: JobContext, extraction_id: int, text: str) -> AsyncIterator[Row]:

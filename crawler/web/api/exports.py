@@ -6,10 +6,10 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request, Response
 
 from crawler.errors import InvalidInputError
+from crawler.inputs.remote import parse_json
 from crawler.jobs.export.submitting import zip_of
 from crawler.models.catalog import ExportJob
 from crawler.web.api import files
-from crawler.web.api.submissions import parse_json
 from crawler.web.failures import documented
 from crawler.web.routing import Client, Db, Segment, path_of, read_body
 

@@ -97,6 +97,7 @@ class _Scrape(Collector):
         if self.reading is not None:  # zeros in its place would pass for a reset
             yield from _by_platform(self.reading)
             yield from _by_queue(self.reading)
+            yield from _of_events(self.reading)
 
 
 def _by_platform(reading: Reading) -> Iterator[Metric]:
@@ -139,3 +140,9 @@ def _by_queue(reading: Reading) -> Iterator[Metric]:
         for queue, status in reading.queues.items():
             gauge.add_metric([queue], getattr(status, field) or 0)
         yield gauge
+
+
+def _of_events(reading: Reading) -> Iterator[Metric]:
+    unsent, wait_s = reading.events.unsent, reading.events.oldest_wait_s or 0
+    yield GaugeMetricFamily("crawler_events_unsent", "Events that wait in the outbox.", unsent)
+    yield GaugeMetricFamily("crawler_events_oldest_wait_seconds", "Their longest wait.", wait_s)

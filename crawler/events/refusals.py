@@ -1,0 +1,24 @@
+"""What the two streams share: the words for a command that Redis refuses."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from redis.exceptions import ResponseError
+
+from crawler.errors import ServiceUnavailableError
+from crawler.util.text import one_line
+
+
+@contextmanager
+def refusals_named(setting: str, stream: str) -> Iterator[None]:
+    """The server answers, so advice about reaching it would mislead."""
+    try:
+        yield
+    except ResponseError as error:
+        if "WRONGTYPE" in str(error):
+            problem = "is a key of another type; delete that key, or choose another name"
+        else:
+            # A pipeline's error repeats the command first, and with it the event.
+            reason = one_line(str(error).rpartition("caused error: ")[2], 200).rstrip(".")
+            problem = f"cannot be used ({reason}); check Redis's memory and this account's rights"
+        raise ServiceUnavailableError(f"{setting} '{stream}' {problem}.") from None
