@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from tests.support.invariants import broken_invariants
+from tests.support.messaging import STREAMS, Listener, produce
 from tests.support.site import Reply
 from tests.support.stack import eventually
 from tests.support.web import Server
@@ -130,6 +131,23 @@ def test_a_watch_keeps_its_picture_and_announces_a_match_once(stack, site, urls,
     assert (match["time_s"] > 1, len(match["box"]), "path" in match) == (True, 4, False)
     (watch,) = stack.client.watches().watches
     assert [each.frame_id for each in watch.matches] == [match["frame_id"]]
+
+
+def test_the_event_stream_has_a_match_between_its_stills_and_the_end(stack, urls):
+    stack.env |= STREAMS
+    start(stack), stack.worker("full")
+    listener = Listener(url := stack.env["REDIS_URL"])
+    for job_id, split in (("split", True), ("whole", False)):
+        produce(url, {"job_id": job_id, "urls": urls[:1], "match": CIRCLE, "split": split})
+        steps = [step for step in listener.until_finished(job_id=job_id) if step != "platform.done"]
+        assert steps == ["video.downloaded", "keyframes.ready", "match.found", "job.finished"]
+        (match,) = stack.client.job(job_id).matches
+        assert match.model_dump().items() <= listener.data("match.found")[-1].items()
+
+    stack.client.prune(jobs=True, older_than="0s")
+    stack.sql("DELETE FROM still_vectors")
+    (alone,) = stack.client.index()
+    assert listener.until_finished(job_id=alone.job_id, outcome="indexed") == ["job.finished"]
 
 
 def test_a_job_that_is_not_split_lists_its_matches_too(stack, urls, shown):
