@@ -1,4 +1,4 @@
-"""Runs overlapping crawls under random faults, and checks that nothing was lost or repeated.
+"""Runs crawls and both streams under random faults, and checks that nothing was lost or repeated.
 
     .venv/bin/python scripts/bench/chaos.py [--videos N] [--faults N] [SEED]...
 

@@ -1,4 +1,4 @@
-"""Overlapping crawls under random faults, and then the invariants.
+"""Overlapping crawls and both streams under random faults, and then the invariants.
 
 A seed fixes the jobs and the draw of faults; what each one hits depends on timing.
 """
@@ -13,12 +13,14 @@ from dataclasses import dataclass, field
 import psycopg
 
 from crawler import FramecrawlError
-from crawler.local.services import open_services
+from crawler.local.services import open_services, revive_services
 from crawler.storage.layout import video_stem
 from crawler.util.urls import url_id
 from tests.chaos.faults import Faults
+from tests.chaos.streams import Neighbours
 from tests.support.clips import shot, write_clip
 from tests.support.invariants import broken_invariants
+from tests.support.messaging import STREAMS
 from tests.support.site import Reply, Site
 from tests.support.stack import Stack, eventually, processes_using
 
@@ -53,14 +55,20 @@ class Chaos:
     def run(self, *, videos, faults):
         stack, outcome = self._stack, self._outcome
         try:
-            with open_services(stack.settings) as services:
+            with (
+                open_services(stack.settings) as services,
+                contextlib.closing(Neighbours(services.redis_url)) as self._neighbours,
+            ):
+                # For the workers only: the client that submits and cancels knows of no stream.
+                stack.env |= STREAMS | {"REDIS_URL": services.redis_url}
                 self._database_url = services.database_url
                 self._trouble = Faults(stack, services.redis_url, random.Random(self._seed))
                 self._work_under(self._trouble, videos, faults)
-                self._settle()
+                self._settle(self._broken_now)
                 self._retry_what_faults_ended()
-                self._settle()
+                self._settle(self._broken_now)
                 self._check_results(videos)
+                self._settle(self._unheard)
                 self._trouble.stop()
         finally:
             stack.close()
@@ -83,15 +91,21 @@ class Chaos:
             if fault():
                 done[fault.__name__] += 1
 
-    def _is_busy_or_done(self):
+    def _tend(self):
+        """To the workers, Redis is the user's own server, and so is ours to start again."""
+        revive_services(self._stack.settings)
         self._trouble.restart_if_it_never_came_up()
+        self._neighbours.send_again()
+
+    def _is_busy_or_done(self):
+        self._tend()
         queues = self._stack.client.status().queues.values()
         return any(q.running for q in queues) or not any(q.backlog + q.waiting for q in queues)
 
     def cancel(self):
         job_id = list(self._wanted)[-1]
         self._cancelled.append(job_id)
-        return _patiently(lambda: self._stack.client.cancel(job_id))
+        return _patiently(lambda: self._tend() or self._stack.client.cancel(job_id))
 
     def _submit(self, count):
         """New videos, and some of the latest again, in any order."""
@@ -106,8 +120,14 @@ class Chaos:
             "num_videos": len(urls),
             "split": self._random.random() < 0.75,
             "index": True,
+            "metadata": {"for": job_id},
         }
-        _patiently(lambda: self._stack.client.submit(request))
+        if len(self._wanted) % 2:
+            _patiently(lambda: self._stack.client.submit(request))
+        else:
+            self._neighbours.send(request)
+        self._neighbours.send(b"junk")
+        self._neighbours.send({"urls": [self._site.feed("/empty.xml")], "metadata": {"by": job_id}})
 
     def _video(self, number):
         drops = [self._random.random() < _DROPPED_SHARE]
@@ -127,10 +147,10 @@ class Chaos:
         url = self._site.route(f"/{number}.mp4", reply)
         return url
 
-    def _settle(self):
+    def _settle(self, broken_now):
         """A slow machine may take its time, as long as it gets on."""
         fewest, deadline = math.inf, 0
-        while broken := _patiently(self._broken_now):
+        while broken := _patiently(broken_now):
             if len(broken) < fewest:
                 fewest, deadline = len(broken), time.monotonic() + _SETTLE_S
             elif time.monotonic() > deadline:
@@ -139,12 +159,26 @@ class Chaos:
         self._outcome.broken += broken
 
     def _broken_now(self):
-        self._trouble.restart_if_it_never_came_up()
-        return broken_invariants(self._database_url, self._stack.data_dir)
+        self._tend()
+        made = [job.metadata for job in self._roots()]
+        return broken_invariants(self._database_url, self._stack.data_dir) + [
+            f"the request {metadata} made {made.count(metadata)} jobs"
+            for job_id in self._wanted
+            for metadata in ({"for": job_id}, {"by": job_id})
+            if made.count(metadata) != 1
+        ]
+
+    def _roots(self):
+        return self._stack.client.jobs(limit=None).jobs
+
+    def _unheard(self):
+        self._tend()
+        jobs = [self._stack.client.job(job.job_id) for job in self._roots()]
+        return self._neighbours.complaints(jobs, rejections=len(self._wanted))
 
     def _retry_what_faults_ended(self):
         client, outcome = self._stack.client, self._outcome
-        for job_id in self._wanted:
+        for job_id in [job.job_id for job in _patiently(self._roots)]:
             job = _patiently(lambda job_id=job_id: client.job(job_id))
             outcome.retried += len(job.failures)
             outcome.broken += [
