@@ -60,9 +60,19 @@ def serving(folder: Path) -> Iterator[str]:
 @contextmanager
 def running(*arguments: str, workers: int) -> Iterator[tuple[Client, int]]:
     """A client and the pid of a standing command, on an empty library, once its workers report."""
-    with empty_data_dir(), Client() as client, tempfile.TemporaryFile("w+") as log:
+    with empty_data_dir(), Client() as client, started(client, *arguments, workers=workers) as pid:
+        yield client, pid
+
+
+@contextmanager
+def started(
+    client: Client, *arguments: str, workers: int, env: dict[str, str] | None = None
+) -> Iterator[int]:
+    with tempfile.TemporaryFile("w+") as log:
         client.migrate()
-        process = subprocess.Popen([BIN / "framecrawl", *arguments], stdout=log, stderr=log)
+        process = subprocess.Popen(
+            [BIN / "framecrawl", *arguments], stdout=log, stderr=log, env=env
+        )
         try:
             deadline = time.monotonic() + START_TIMEOUT_S
             while len(client.status().workers) < workers:
@@ -70,7 +80,7 @@ def running(*arguments: str, workers: int) -> Iterator[tuple[Client, int]]:
                     log.seek(0)
                     raise SystemExit(f"The workers did not start:\n{log.read()[-2000:]}")
                 time.sleep(0.2)
-            yield client, process.pid
+            yield process.pid
         finally:
             process.terminate()
             process.wait()
@@ -78,11 +88,11 @@ def running(*arguments: str, workers: int) -> Iterator[tuple[Client, int]]:
 
 def timed(*command: str | Path) -> float:
     """Run a command that has to succeed, and return its seconds on the clock."""
-    started = time.perf_counter()
+    began = time.perf_counter()
     ended = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if ended.returncode:
         raise SystemExit(f"{command[0]} failed:\n{(ended.stdout + ended.stderr)[-2000:]}")
-    return time.perf_counter() - started
+    return time.perf_counter() - began
 
 
 def clips(folder: Path, count: int) -> tuple[list[Path], str]:
