@@ -1,4 +1,4 @@
-"""One member of the consumer group on REQUEST_STREAM. It needs only what Redis 6.0 has."""
+"""One member of the consumer group on REQUEST_STREAM."""
 
 import hashlib
 import json

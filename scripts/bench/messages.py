@@ -11,6 +11,7 @@ import json
 import os
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import psutil
 import psycopg
@@ -21,13 +22,45 @@ from crawler import Client, Settings
 from crawler.local.services import open_services
 
 REQUESTS, EVENTS = "videos.search.request", "videos.events"
-MOST_RATIO = 2.0  # of the time for each one, and of the memory
+COLUMNS = ("In, clock ms", "In, CPU ms", "Out, clock ms", "Out, CPU ms", "Worker's peak MB")
+MOST_RATIO = 2.0
 PATIENCE_S = 600
 
 
-def measure(count: int) -> tuple[float, float, float]:
-    """Milliseconds for each request and for each event, and the worker's peak memory in MB."""
-    with empty_data_dir(), open_services(Settings(redis_url=None)) as services:
+class Gauge:
+    """Watches a worker and its servers. Their CPU time varies less with the machine's load."""
+
+    def __init__(self, pid: int, data_dir: Path) -> None:
+        self._worker, self._data_dir = psutil.Process(pid), data_dir
+        self.peak_mb = 0.0
+
+    def ms_for_each(self, count: int, done: Callable[[], int]) -> list[float]:
+        """On the clock and in CPU, from the first that is done: a worker looks now and then."""
+        deadline, before = time.monotonic() + PATIENCE_S, 0
+        while (so_far := done()) < count:
+            if time.monotonic() > deadline:
+                raise SystemExit(f"Only {so_far:,} of {count:,} were done.")
+            if so_far and not before:
+                began, before, used = time.monotonic(), so_far, self._cpu_s()
+            self.peak_mb = max(self.peak_mb, self._worker.memory_info().rss / 1e6)
+            time.sleep(0.1)
+        if not before:
+            raise SystemExit("That was too quick to time; raise --few.")
+        clock_s = time.monotonic() - began
+        cpu_s = sum(now - used.get(pid, 0) for pid, now in self._cpu_s().items())
+        return [1000 * seconds / (count - before) for seconds in (clock_s, cpu_s)]
+
+    def _cpu_s(self) -> dict[int, float]:
+        return {
+            process.pid: process.info["cpu_times"].user + process.info["cpu_times"].system
+            for process in psutil.process_iter(["cwd", "cpu_times"])
+            if process == self._worker or str(self._data_dir) in (process.info["cwd"] or "")
+        }
+
+
+def measure(count: int) -> list[float]:
+    """A figure for each of the columns."""
+    with empty_data_dir() as data_dir, open_services(Settings()) as services:
         streams = {"REQUEST_STREAM": REQUESTS, "EVENT_STREAM": EVENTS}
         env = os.environ | streams | {"REDIS_URL": services.redis_url}
         with (
@@ -36,35 +69,19 @@ def measure(count: int) -> tuple[float, float, float]:
             redis.Redis.from_url(services.redis_url) as server,
             psycopg.connect(services.database_url, autocommit=True) as db,
         ):
-            worker, peak = psutil.Process(pid), 0
-
-            def each_ms(done: Callable[[], int]) -> float:
-                """From the first that is done, since a worker looks only now and then."""
-                nonlocal peak
-                deadline, began, before = time.monotonic() + PATIENCE_S, 0.0, 0
-                while (so_far := done()) < count:
-                    if time.monotonic() > deadline:
-                        raise SystemExit(f"Only {so_far:,} of {count:,} were done.")
-                    if so_far and not before:
-                        began, before = time.monotonic(), so_far
-                    peak = max(peak, worker.memory_info().rss)
-                    time.sleep(0.1)
-                if not before:
-                    raise SystemExit("That was too quick to time; raise --few.")
-                return 1000 * (time.monotonic() - began) / (count - before)
-
+            gauge = Gauge(pid, data_dir)
             pipe = server.pipeline()
             for number in range(count):
                 request = {"urls": ["http://127.0.0.1:9/"], "split": False}
                 pipe.xadd(REQUESTS, {"data": json.dumps(request | {"metadata": {"n": number}})})
             pipe.execute()
-            in_ms = each_ms(lambda: server.zcard("default"))
+            in_ms = gauge.ms_for_each(count, lambda: server.zcard("default"))
             db.execute("UPDATE crawl_jobs SET status = 'cancelled', finished_at = now()")
-            out_ms = each_ms(lambda: server.xlen(EVENTS))
+            out_ms = gauge.ms_for_each(count, lambda: server.xlen(EVENTS))
             heard = [json.loads(e[b"data"])["metadata"]["n"] for _, e in server.xrange(EVENTS)]
             if sorted(heard) != list(range(count)):
                 raise SystemExit("The requests did not each end with one event.")
-            return in_ms, out_ms, peak / 1e6
+            return [*in_ms, *out_ms, gauge.peak_mb]
 
 
 def main() -> None:
@@ -72,8 +89,7 @@ def main() -> None:
     parser.add_argument("--few", type=positive, default=1000)
     parser.add_argument("--many", type=positive, default=10_000)
     options = parser.parse_args()
-    columns = ("ms for each request in", "ms for each event out", "Worker's peak MB")
-    heading("Requests in and events out, with one crawl worker", "Requests", *columns)
+    heading("For each request in and each event out, with one crawl worker", "Requests", *COLUMNS)
     figures = []
     with scratch():
         for count in (options.few, options.many):
@@ -83,8 +99,8 @@ def main() -> None:
     row("Ratio", *(f"{ratio:.2f}" for ratio in ratios))
     fail_on(
         f"{name} grew {ratio:.1f} times."
-        for name, ratio in zip(columns, ratios, strict=True)
-        if ratio > MOST_RATIO
+        for name, ratio in zip(COLUMNS, ratios, strict=True)
+        if ratio > MOST_RATIO and "clock" not in name
     )
 
 

@@ -49,7 +49,7 @@ def test_the_limit_counts_bytes_of_compact_json():
 @pytest.mark.parametrize(
     "metadata",
     [[], "a", {1: 2}, {"a": b"b"}, {"\ud800": 1}, {"a": json.loads("[" * 99 + "]" * 99)}],
-    ids=ascii,
+    ids=["list", "text", "key", "bytes", "surrogate", "deep"],
 )
 def test_what_could_not_come_back_is_refused(metadata):
     with pytest.raises(InvalidInputError, match="metadata: should"):

@@ -41,6 +41,7 @@ def test_the_workers_setting_decides_and_history_is_not_replayed(stack, chores, 
     assert stack.client.job("waiting").webhooks == []
 
 
+@pytest.mark.slow
 def test_the_outbox_does_not_grow_with_the_setting_on_or_off(stack, chores):
     def left():
         return {row["job_id"] for row in stack.sql("SELECT job_id FROM outbox")}
@@ -85,6 +86,7 @@ def test_what_redis_loses_is_sent_again_and_what_a_consumer_trims_is_not(
     assert json.loads(later[b"data"])["job_id"] == "b"
 
 
+@pytest.mark.slow
 def test_events_outlast_a_key_of_another_type_and_the_stream_is_trimmed(
     stack, queue, chores, listener
 ):

@@ -93,6 +93,7 @@ def test_junk_is_answered_and_blocks_nothing(stack, queue, chores, send, listene
     assert (len(listener.read().received), len(listener.events())) == (2 * len(told), len(told))
 
 
+@pytest.mark.slow
 def test_an_oversized_entry_never_leaves_the_server(stack, chores, send, listener):
     send(b" " * 40_000_000), send({"job_id": "next", "urls": [URL]})
     tracemalloc.start()
@@ -156,6 +157,7 @@ def test_what_the_dead_leave_is_taken_over_unless_it_killed_them(
     assert {member["name"] for member in queue.xinfo_consumers(REQUESTS, GROUP)} <= {b"tester"}
 
 
+@pytest.mark.slow
 def test_a_failing_database_neither_rejects_nor_acknowledges(
     stack, queue, chores, send, monkeypatch
 ):

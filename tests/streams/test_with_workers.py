@@ -62,6 +62,8 @@ def test_every_kind_of_job_is_told_step_by_step_and_then_ends(stack, site, clip,
         assert listener.data("job.finished", metadata={"n": n})[0]["outcome"] == outcome
     assert listener.data("video.downloaded", metadata={"n": 1})[0]["new"] is False
     assert listener.data("platform.done", metadata={"n": 5})[0]["status"] == "failed"
+    send({"job_type": "extract", "source": {"collection": "w"}, "metadata": {"n": 10}})
+    assert listener.until_finished(metadata={"n": 10}) == ["keyframes.ready", "job.finished"]
     export = stack.client.start_export(job_id=job.job_id, format="jsonl")
     stack.worker("export")
     assert listener.until_finished(job_id=export.export_id, outcome="exported")

@@ -89,9 +89,10 @@ async def add_children(
     rows = await tx.all(
         f"""
         INSERT INTO crawl_jobs (job_id, job_type, requested_type, parent_job_id, label, plan,
-                                recipe, video_ref)
+                                recipe, video_ref, metadata)
         SELECT child.id, 'extract', 'extract', %(root_id)s,
-               (SELECT coalesce(title, video_id) FROM videos WHERE id = ref), plan, recipe, ref
+               (SELECT coalesce(title, video_id) FROM videos WHERE id = ref), plan, recipe, ref,
+               (SELECT metadata FROM crawl_jobs WHERE job_id = %(root_id)s)
           FROM jsonb_to_recordset(%(all)s::jsonb -> 'children')
                AS child (id text, ref bigint, recipe jsonb, plan jsonb)
         RETURNING {WAKE_UP_COLUMNS}
