@@ -9,6 +9,7 @@ from crawler.errors import PermanentError as PermanentError
 from crawler.errors import ServiceUnavailableError as ServiceUnavailableError
 from crawler.inputs.lists import read_list as read_list
 from crawler.media.keyframes.extract import extract_keyframes as extract_keyframes
+from crawler.models.backups import Backup as Backup
 from crawler.models.catalog import CatalogVideo as CatalogVideo
 from crawler.models.catalog import Collection as Collection
 from crawler.models.catalog import CollectionList as CollectionList

@@ -70,7 +70,7 @@ async def record(
         async with db.transaction() as tx:
             await pending_files.condemn(tx, "videos", [copy] if copy else [])
         with suppress(DeletionRefusedError):  # it stays condemned, and may be another video's
-            await delete_condemned(db, storage)
+            await delete_condemned(db, storage, waits=False)
         raise InvalidInputError(f"{title}: {error}", error_type=error.error_type) from None
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from crawler.cli.commands import (
+    backups,
     catalog,
     curation,
     enqueue,
@@ -38,6 +39,7 @@ _PANELS: dict[str, list[Callable[..., object]]] = {
     ],
     "Run workers": [operate.up, operate.serve, operate.scale, inspect.status, operate.worker],
     "Tidy up": [housekeeping.prune, housekeeping.forget, housekeeping.blocks],
+    "Back up": [backups.backup, backups.restore],
     "Set up": [operate.doctor, operate.update, operate.migrate],
 }
 for _panel, _commands in _PANELS.items():

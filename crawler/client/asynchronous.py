@@ -26,6 +26,7 @@ from crawler.errors import InvalidInputError, ServiceUnavailableError
 from crawler.jobs import monitoring, submitting, watches
 from crawler.jobs.index.submitting import catch_up
 from crawler.jobs.reading import JobReader
+from crawler.models.backups import Backup
 from crawler.models.catalog import (
     Collection,
     CollectionList,
@@ -453,6 +454,28 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
         from crawler.catalog.housekeeping.forget import lift_block
 
         return await lift_block(await self._database(), self.settings, video, creator)
+
+    async def backup(
+        self, file: str | os.PathLike[str], *, on_progress: Callable[[int, int], None] | None = None
+    ) -> Backup:
+        """Write the database and its files, as of one moment, to a new file. Workers may run.
+
+        `on_progress` is told the files done, and their total.
+        """
+        from crawler.catalog.backup.saving import save
+
+        await self._database()
+        url = self.connections.database_url
+        return await save(url, self.settings, self._storage, Path(file), on_progress)
+
+    async def restore(
+        self, file: str | os.PathLike[str], *, on_progress: Callable[[int, int], None] | None = None
+    ) -> Backup:
+        """Fill an empty library from a backup. Nothing but this client may be using it."""
+        from crawler.catalog.backup.restoring import restore
+
+        await self.close()  # the next call connects again
+        return await restore(self.settings, self._storage, Path(file), on_progress)
 
     async def add_watch(
         self, name: str, request: JobRequest | Mapping[str, Any], *, every: str | timedelta

@@ -82,6 +82,8 @@ class Client(AbstractContextManager["Client"]):
     forget = _blocking(AsyncClient.forget)
     blocks = _blocking(AsyncClient.blocks)
     lift_block = _blocking(AsyncClient.lift_block)
+    backup = _blocking(AsyncClient.backup)
+    restore = _blocking(AsyncClient.restore)
     add_watch = _blocking(AsyncClient.add_watch)
     watches = _blocking(AsyncClient.watches)
     run_watch = _blocking(AsyncClient.run_watch)

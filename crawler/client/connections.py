@@ -33,7 +33,7 @@ class Connections:
         self._cleanup = AsyncExitStack()
         self._db: Database | None = None
         self._dispatcher: Dispatcher | None = None
-        self.redis_url = ""
+        self.database_url = self.redis_url = ""
         self.migrated: list[str] = []
 
     async def close(self) -> None:
@@ -61,6 +61,7 @@ class Connections:
                     opened.push_async_callback(db.close)
                     await mounts.recognise(db, self.storage)
                     self._db, self.redis_url = db, services.redis_url
+                    self.database_url = services.database_url
                     self._cleanup = opened.pop_all()
             return self._db
 

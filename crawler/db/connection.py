@@ -202,7 +202,7 @@ class Database(Sql):
     async def session(self) -> AsyncIterator[Session]:
         """For temporary tables and session locks, which must not return to the pool."""
         async with connect(self._url) as connection:
-            if is_pinned := await _is_behind_pooler(connection):
+            if is_pinned := await is_behind_pooler(connection):
                 await connection.execute("BEGIN")
             await connection.execute(
                 f"{_IN_UTC}; {_FOR_THE_SESSION}; SET idle_in_transaction_session_timeout = 0"
@@ -247,7 +247,7 @@ class Database(Sql):
                 await self._on_silence()
 
     async def _configure(self, connection: Connection) -> None:
-        if await _is_behind_pooler(connection):
+        if await is_behind_pooler(connection):
             self._behind_pooler, connection.prepare_threshold = True, None
             await connection.execute(_IN_UTC)
             return
@@ -277,7 +277,7 @@ async def connect(url: str) -> AsyncIterator[Connection]:
             yield connection
 
 
-async def _is_behind_pooler(connection: Connection) -> bool:
+async def is_behind_pooler(connection: Connection) -> bool:
     """A pooler greets its client with a process id of its own making."""
     pid = await Transaction(connection).value("SELECT pg_backend_pid()")
     return bool(pid != connection.info.backend_pid)

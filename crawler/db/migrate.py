@@ -8,7 +8,7 @@ from crawler.db.connection import Connection, connect
 from crawler.errors import ServiceUnavailableError
 from crawler.util.text import one_line
 
-_MIGRATION_LOCK = 0x6672616D65  # "frame"
+MIGRATION_LOCK = 0x6672616D65  # "frame"
 
 
 def migration_files() -> list[Path]:
@@ -24,7 +24,7 @@ async def migrate(url: str) -> list[str]:
         while await _missing(connection):
             # Each file commits, which frees the lock. A pooler would keep that of a session.
             await connection.execute("BEGIN")
-            await connection.execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+            await connection.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
             if not (missing := await _missing(connection)):
                 break  # whoever had the lock has done the rest
             try:

@@ -1,6 +1,7 @@
 """Measures files, and deletes those that have lost their rows."""
 
 import asyncio
+import logging
 from collections.abc import Iterable
 from itertools import chain
 
@@ -11,6 +12,8 @@ from crawler.storage.layout import Storage, video_stem
 from crawler.storage.store import Store
 
 _BATCH = 50
+_POLL_S = 0.2
+_log = logging.getLogger("framecrawl")
 
 
 async def sizes_of(store: Store, paths: Iterable[str]) -> list[int]:
@@ -30,20 +33,32 @@ async def condemn_hidden(db: Database, storage: Storage, videos: set[tuple[str, 
                 await pending_files.condemn(tx, name, sorted(paths))
 
 
-async def delete_condemned(db: Database, storage: Storage) -> None:
+async def delete_condemned(db: Database, storage: Storage, *, waits: bool = True) -> None:
     """Includes what an interrupted command left, if no worker has got to it first.
 
     A file that the storage keeps stays condemned, and is reported once the rest is gone.
+    A running backup still needs the files: this `waits` for it, or leaves them to the workers.
     """
     after, refusal = ("", ""), None
     while True:
         async with db.transaction() as tx:
             if not (rows := await pending_files.take_condemned(tx, _BATCH, after=after)):
                 break
-            refusal = await delete_taken(tx, storage, rows) or refusal
-        after = rows[-1]["store"], rows[-1]["path"]
+            if await pending_files.may_delete(tx):
+                refusal = await delete_taken(tx, storage, rows) or refusal
+                after = rows[-1]["store"], rows[-1]["path"]
+                continue
+        if not waits:
+            break
+        await _outwait_backup(db)
     if refusal:
         raise refusal
+
+
+async def _outwait_backup(db: Database) -> None:
+    _log.warning("A backup is running; the files are deleted as soon as it ends.")
+    while not await pending_files.may_delete(db):
+        await asyncio.sleep(_POLL_S)
 
 
 async def delete_taken(

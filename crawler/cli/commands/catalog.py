@@ -155,7 +155,7 @@ async def export(
     Example: framecrawl export --collection espresso --splits 80/20 --out espresso-1
     """
     job = await client.job(filters["job_id"]) if "job_id" in filters and not as_json else None
-    with views.export.progress() as on_progress:
+    with views.bar.progress("Exporting", "still") as on_progress:
         result = await client.export(
             out,
             format=kind,

@@ -6,6 +6,8 @@ from crawler.cli import imported_on_first_use
 
 if TYPE_CHECKING:
     from . import (  # noqa: F401
+        backups,
+        bar,
         catalog,
         console,
         export,

@@ -1,20 +1,14 @@
-"""An export's progress, and how it ended."""
+"""How an export ended."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.text import Text
 
-from crawler.cli.views import console, words
+from crawler.cli.views import words
 from crawler.cli.views.console import Lines
 from crawler.cli.views.jobs import hint
 from crawler.models.catalog import Export
 from crawler.models.results import UNFINISHED, Job
 from crawler.util.text import plural, printable
 
-_LINE_EVERY_S = 5
 _MISSING_SHOWN = 5
 _REASONS = {
     "already_exported": "exported before",
@@ -40,26 +34,6 @@ _REASONS = {
     "missing": "missing",
     "other_set": "from other sets of stills of the same videos",
 }
-
-
-@contextmanager
-def progress() -> Iterator[Callable[[int, int], None]]:
-    """A bar in a terminal, and a line now and then anywhere else."""
-    if console.err.is_terminal:
-        columns = ("Exporting", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-        with Progress(*columns, console=console.err, transient=True) as bar:
-            task = bar.add_task("", total=None)
-            yield lambda done, total: bar.update(task, completed=done, total=total)
-        return
-    next_line_at = 0.0
-
-    def note(done: int, total: int) -> None:
-        nonlocal next_line_at
-        if done == total or time.monotonic() >= next_line_at:
-            next_line_at = time.monotonic() + _LINE_EVERY_S
-            console.note(f"Exporting: {done:,} of {plural(total, 'still')}")
-
-    yield note
 
 
 def _why_no_stills(job: Job | None) -> str:

@@ -1,6 +1,8 @@
 """Files that may be on a store before their rows exist."""
 
-from crawler.db.connection import Row, Transaction
+from crawler.db.connection import Row, Sql, Transaction
+
+DELETION_LOCK = "hashtextextended('deleting files', 0)"  # a backup holds it; deleters share it
 
 _HAS_ROW = """
     CASE store WHEN 'videos' THEN EXISTS (SELECT FROM videos WHERE path = gone.path)
@@ -36,11 +38,18 @@ async def settle(tx: Transaction, store: str, path: str) -> None:
     await tx.run(statement, store=store, path=path)
 
 
+async def may_delete(sql: Sql) -> bool:
+    """False while a backup runs. Otherwise none begins until the transaction ends."""
+    return bool(await sql.value(f"SELECT pg_try_advisory_xact_lock_shared({DELETION_LOCK})"))
+
+
 async def take_abandoned(tx: Transaction) -> Row | None:
     """One pending file whose job has ended, locked so that no other job sends that file meanwhile.
 
     The delay lets a cancelled job stop writing first.
     """
+    if not await may_delete(tx):
+        return None
     return await tx.one(
         f"""
         SELECT store, path, {_HAS_ROW} AS has_row FROM pending_files gone

@@ -92,6 +92,15 @@ def open_services(settings: "Settings", *, notify: Callable[[str], None] | None 
         )
 
 
+def is_in_use(settings: "Settings") -> bool:
+    """Whether any command has joined this `DATA_DIR`'s embedded services."""
+    if not (settings.data_dir / "services").is_dir():
+        return False
+    with FileLock(ServiceLayout.create(settings.data_dir).lock("users")) as users:
+        users.acquire(shared=True)  # waits for a supervisor that is stopping
+        return not users.try_acquire()
+
+
 def revive_services(settings: "Settings") -> None:
     """Joining the embedded services restarts their supervisor if it was killed."""
     open_services(settings).close()
