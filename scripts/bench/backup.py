@@ -2,8 +2,9 @@
 
     .venv/bin/python scripts/bench/backup.py [--frames N]
 
-A library of N stills, and then one ten times as large, is saved and restored both ways. Each way
-ends with its data on the disk. Memory is the command's peak resident size, without PostgreSQL.
+A library of N stills, and then one ten times as large, is saved and restored both ways. The peers
+neither checksum nor flush their files; TMPDIR=/dev/shm leaves the disk out of the comparison.
+Memory is the command's peak resident size, without PostgreSQL.
 """
 
 import argparse
@@ -38,7 +39,6 @@ def stock(database_url: str, folder: Path, frames: int) -> None:
 
 def timed(*commands: list[str | Path]) -> tuple[float, float]:
     """Seconds, and the peak in megabytes."""
-    os.sync()
     started, megabytes = time.monotonic(), 0.0
     for command in commands:
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
@@ -46,7 +46,6 @@ def timed(*commands: list[str | Path]) -> tuple[float, float]:
                 megabytes = usage.process_mb(run.pid, "status", "VmHWM:") or megabytes
                 time.sleep(0.02)
         rig.fail_on([f"{command[0]} failed."] if run.returncode else [])
-    os.sync()
     return time.monotonic() - started, megabytes
 
 
@@ -90,7 +89,7 @@ def measure(frames: int) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--frames", type=rig.positive, default=6000)
+    parser.add_argument("--frames", type=rig.positive, default=4000)
     frames, peaks = parser.parse_args().frames, []
     rig.heading("Backups", "Command", "Stills", "Archive", "Time", "Peers", "Ratio", "Memory")
     for times in (1, 10):

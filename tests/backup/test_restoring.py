@@ -49,6 +49,7 @@ def test_every_row_file_and_guard_comes_back_at_another_path(library, elsewhere,
     assert restored.model_dump(exclude=places) == saved.model_dump(exclude=places)
 
 
+@pytest.mark.slow
 def test_an_archive_of_the_first_format_opens(elsewhere):
     """Never write this file anew: users have ones like it."""
     (new := elsewhere()).client.migrate()

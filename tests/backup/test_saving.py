@@ -76,6 +76,7 @@ def test_a_backup_holds_the_named_files_and_says_what_it_lacks(library, tmp_path
     assert b"signed-in-browser" not in all_text(file)
 
 
+@pytest.mark.slow
 def test_a_backup_overwrites_nothing_and_names_a_bad_path(library, tmp_path):
     (taken := tmp_path / "out" / "taken.tar").parent.mkdir()
     taken.write_text("mine")
@@ -86,6 +87,9 @@ def test_a_backup_overwrites_nothing_and_names_a_bad_path(library, tmp_path):
     for target in (tmp_path / "no" / "a.tar", taken / "a.tar", tmp_path / ("long" * 99)):
         with pytest.raises(InvalidInputError, match="Cannot write"):
             library.client.backup(target)
+
+    with pytest.raises(InvalidInputError, match="standard output"):
+        library.client.backup("-")
 
     late = taken.with_name("late.tar")
     with pytest.raises(InvalidInputError, match="overwrites nothing"):

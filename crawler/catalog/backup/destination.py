@@ -59,7 +59,7 @@ def require_no_other_files(
     roots = {
         name: store.root
         for name, store in storage.stores.items()
-        if archive.manifest.library.covers_files and store.root.is_relative_to(settings.data_dir)
+        if archive.manifest.library.covers_files and settings.data_dir in store.root.parents
     }
     unexplained = Counter({name: sum(1 for _ in files_in(root)) for name, root in roots.items()})
     for entry in archive.entries():

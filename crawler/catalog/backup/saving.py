@@ -37,6 +37,8 @@ def places(settings: Settings, storage: Storage) -> Row:
 async def save(
     url: str, settings: Settings, storage: Storage, target: Path, on_progress: OnProgress
 ) -> Backup:
+    if str(target) == "-":
+        raise InvalidInputError("A backup cannot go to standard output; name a file.")
     target = Path(os.path.abspath(os.path.expanduser(target)))  # noqa: ASYNC240, PTH100, PTH111
     if covers_files := not storage.frames.is_remote:
         await asyncio.to_thread(storage.frames.require_available)

@@ -13,7 +13,7 @@ from typing import IO
 from crawler.catalog.backup.archive import Entry, Reader, blocks
 from crawler.errors import InvalidInputError
 from crawler.storage.layout import Storage
-from crawler.storage.store import STAGING, Store
+from crawler.storage.store import STAGING, Store, flush_to_disk
 from crawler.util.text import printable
 
 _AT_ONCE = 8
@@ -76,7 +76,6 @@ class Unpacker:
             elif staged.exists():
                 store.require_available()
                 _merge(staged, store.root)
-        os.sync()
 
 
 def _is_there(
@@ -103,6 +102,7 @@ def _merge(staged: Path, final: Path) -> None:
             _merge(child, final / child.name)
         else:
             child.rename(final / child.name)
+    flush_to_disk(final)
 
 
 def _upload(store: Store, staged: Path, stop: threading.Event) -> None:

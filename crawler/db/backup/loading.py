@@ -19,7 +19,7 @@ from crawler.util.text import one_line
 # What `status`, `doctor --live`, a dry run or idle workers leave in a library that has nothing.
 _NO_DATA = schema.LEFT_BEHIND | {
     *("host_turns", "pauses", "phrases", "recent_downloads"),
-    *("robots_files", "stage_totals", "tallies"),
+    *("event_stream", "robots_files", "stage_totals", "tallies"),
 }
 _OWN_TRANSACTION = re.compile(rb"(?m)^(BEGIN|COMMIT);\s*$")
 _LEAVING_S = 1.0  # for the connections of a command that has just ended
