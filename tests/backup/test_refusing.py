@@ -48,7 +48,7 @@ def with_rows(table, change):
 
 
 def test_any_cut_or_flipped_bit_is_refused_before_a_folder_is_made(elsewhere, tmp_path):
-    new, whole, chance = elsewhere(), ARCHIVE.read_bytes(), random.Random(1)
+    new, whole, chance = elsewhere(DATABASE_URL=""), ARCHIVE.read_bytes(), random.Random(1)
     edges = [0, 1, 100, 124, 148, 512, 600, *(len(whole) - n for n in (1, 1024, 1536, 2040, 2048))]
     for place in edges + chance.sample(range(6000), 60) + chance.sample(range(len(whole)), 60):
         flipped = bytearray(whole)
@@ -60,7 +60,7 @@ def test_any_cut_or_flipped_bit_is_refused_before_a_folder_is_made(elsewhere, tm
 
 
 def test_other_files_and_entries_that_lead_outside_are_refused(elsewhere, tmp_path):
-    new = elsewhere()
+    new = elsewhere(DATABASE_URL="")
     with tarfile.open(foreign := tmp_path / "foreign.tar", "w") as tar:
         tar.add(__file__, "test.py")
     (packed := tmp_path / "a.tar.gz").write_bytes(gzip.compress(ARCHIVE.read_bytes()))
@@ -85,7 +85,8 @@ def test_other_files_and_entries_that_lead_outside_are_refused(elsewhere, tmp_pa
     ],
 )
 def test_an_archive_of_a_newer_framecrawl_is_refused_by_name(elsewhere, tmp_path, change, named):
-    error = refusal(new := elsewhere(), rewritten(ARCHIVE, tmp_path / "a", with_manifest(change)))
+    new = elsewhere(DATABASE_URL="")
+    error = refusal(new, rewritten(ARCHIVE, tmp_path / "a", with_manifest(change)))
     assert (error.error_type, named in str(error)) == ("newer_backup", True)
     assert not new.data_dir.exists()
 
