@@ -1,4 +1,7 @@
-"""Takes the README's picture: the demo's job in the web UI. Needs Chromium on PATH."""
+"""Takes the docs' pictures of the web UI, on the demo's clips.
+
+Needs Chromium on PATH. The search models are downloaded if they are not there yet.
+"""
 
 import os
 import re
@@ -9,18 +12,22 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlencode
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, Page, expect, sync_playwright
 
-PICTURE = Path(__file__).parent.parent / "docs" / "images" / "job.png"
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+QUERY = "mountain peaks"
+WIDTH = 1200
 PATIENCE_MS = 180_000
 
 
 @contextmanager
 def demo() -> Iterator[str]:
-    command = [sys.executable, "-m", "crawler", "demo", "--serve", "--port", "0"]
+    command = [sys.executable, "-m", "crawler", "demo", "--serve", "--index", "--port", "0"]
     with tempfile.TemporaryDirectory() as folder:
         env = {"PATH": os.environ["PATH"], "HOME": str(Path.home()), "DATA_DIR": folder}
+        env |= {name: value for name, value in os.environ.items() if name.startswith("HF_")}
         with subprocess.Popen(
             command,
             env=env,
@@ -40,24 +47,28 @@ def demo() -> Iterator[str]:
                 process.communicate()
 
 
+def save(page: Page, name: str, *, down_to: Locator) -> None:
+    box = down_to.bounding_box()
+    page.set_viewport_size({"width": WIDTH, "height": round(box["y"] + box["height"]) + 19})
+    page.screenshot(path=IMAGES / name)
+    print(f"{IMAGES / name}: {(IMAGES / name).stat().st_size // 1000} kB")
+
+
 def main() -> None:
     if not (chromium := shutil.which("chromium")):
         raise SystemExit("Install Chromium, so that `chromium` is on PATH.")
     expect.set_options(timeout=PATIENCE_MS)
     with demo() as address, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 1200, "height": 800}, device_scale_factor=1.25, color_scheme="dark"
+            viewport={"width": WIDTH, "height": 800}, color_scheme="dark"
         )
         page.goto(address)
         page.locator("#jobs .title").click(timeout=PATIENCE_MS)
         expect(page.locator("#status")).to_have_text("Completed")
         page.reload(wait_until="networkidle")
-        timeline = page.locator("#timeline").bounding_box()
-        height = round(timeline["y"] + timeline["height"]) + 19
-        page.set_viewport_size({"width": 1200, "height": height})
-        PICTURE.parent.mkdir(exist_ok=True)
-        page.screenshot(path=PICTURE)
-    print(f"{PICTURE}: {PICTURE.stat().st_size // 1000} kB")
+        save(page, "job.png", down_to=page.locator("#timeline"))
+        page.goto(f"{address}/search?{urlencode({'q': QUERY})}", wait_until="networkidle")
+        save(page, "search.png", down_to=page.locator(".result").first)
 
 
 if __name__ == "__main__":
