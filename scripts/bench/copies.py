@@ -1,4 +1,4 @@
-"""Measures copy detection on altered copies of FOOTAGE_DIR. docs/duplicates.md defines the scores.
+"""Measures copy detection on altered copies of FOOTAGE_DIR. docs/benchmarks.md defines the scores.
 
 FOOTAGE_DIR=... python scripts/bench/copies.py [--part tuning|held-out] [--frames 1000000]
 FOOTAGE_DIR=... python scripts/bench/copies.py [--part tuning|held-out] --lookalikes

@@ -1,4 +1,4 @@
-"""Follows docs/datasets.md, running the commands and the code that the page shows."""
+"""Follows the weekly dataset of docs/watches.md, running the commands and the code shown."""
 
 import re
 import shlex
@@ -15,14 +15,15 @@ from tests.support.web import Server
 
 pytestmark = pytest.mark.slow
 
-PAGE = (Path(__file__).parents[2] / "docs" / "datasets.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs" / "watches.md").read_text()
+SECTION = PAGE.partition("\n## A weekly dataset\n")[2].partition("\n## ")[0]
 FEED = "https://example.org/espresso.rss"
 LICENCE = '<media:license href="https://creativecommons.org/licenses/by/4.0/"/>'
 SIZE = (320, 192)
 
 
 def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", SECTION, re.DOTALL)
 
 
 def film(*scenes):

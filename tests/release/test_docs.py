@@ -21,7 +21,7 @@ from tests.support.web import Server
 
 ROOT = Path(__file__).parents[2]
 FOR_DEVELOPERS = {"architecture", "benchmarks", "contributing"}
-OTHER_FLAGS = {"--help", "--scale", "--lookalikes"}  # the parser's, Compose's and a benchmark's
+OTHER_FLAGS = {"--help", "--scale"}  # the parser's and Compose's
 PAGES = {
     path.stem: path.read_text()
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -95,15 +95,15 @@ def test_the_keyframes_example_runs(clip_file, tmp_path, monkeypatch):
 
 
 def test_the_platform_example_runs(tmp_path):
-    exec(blocks("python", PAGES["platforms"])[0], scope := {})
+    exec(blocks("python", PAGES["crawling"])[0], scope := {})
     assert scope["Clips"](crawler.Settings(data_dir=tmp_path)).name == "clips"
-    for model, fields in rows("platforms", "Model"):
+    for model, fields in rows("crawling", "Model"):
         assert set(spans(fields)) <= set(getattr(platforms, spans(model)[0]).model_fields)
 
 
 @pytest.mark.parametrize("client", ["Client", "AsyncClient"])
 def test_the_clients_have_the_methods_and_keywords_shown(client):
-    for call in names("requests", "Method"):
+    for call in names("api", "Method"):
         method = getattr(getattr(crawler, client), call.partition("(")[0])
         taken = set(inspect.signature(method).parameters)
         taken |= set(StillFilters.model_fields) if "filters" in taken else set()
@@ -112,15 +112,15 @@ def test_the_clients_have_the_methods_and_keywords_shown(client):
 
 
 def test_the_classes_named_are_public():
-    section = PAGES["requests"].partition("\n## Python")[2]
+    section = PAGES["api"].partition("\n## Python")[2]
     shown = {span for span in spans(section) if re.fullmatch(r"([A-Z][a-z]+)+", span)}
     assert shown - {"ValidationError", "ValueError"} <= set(crawler.__all__)
 
 
 def test_requests_take_the_fields_shown():
-    example = json.loads(blocks("json", PAGES["requests"])[0])
+    example = json.loads(blocks("json", PAGES["api"])[0])
     assert crawler.JobRequest(**example).model_fields_set >= set(example)
-    assert names("requests", "Field") <= set(crawler.JobRequest.model_fields)
+    assert names("api", "Field") <= set(crawler.JobRequest.model_fields)
     assert names("keyframes", "`keyframes` field") <= set(crawler.KeyframeOptions.model_fields)
 
 
@@ -155,7 +155,7 @@ def test_a_running_framecrawl_gives_what_is_shown(stack, site, clip_file):
     finally:
         server.close()
 
-    assert names("requests", "Key") <= set(shown_job)
+    assert names("api", "Key") <= set(shown_job)
 
     example = json.loads(blocks("json", PAGES["watches"])[0])
     assert set(example) <= set(message)
@@ -166,14 +166,14 @@ def test_a_running_framecrawl_gives_what_is_shown(stack, site, clip_file):
         taken = {given["name"] for given in served[method, shape(path)].get("parameters", [])}
         assert filters - {"video_id"} <= taken, path  # that one is for frames alone
 
-    series = set(re.findall(r"crawler_\w+", PAGES["metrics"]))
+    series = set(re.findall(r"crawler_\w+", PAGES["operations"]))
     assert series <= set(re.findall(r"(?m)^# TYPE (\S+)", metrics))
 
     logged = {}
     for line in stack.logs():
         logged.setdefault(line.get("stage"), set()).update(line)
     common = {"stage", "job_id", "platform", "started_at", "ended_at", "elapsed_ms"}
-    for stages, _, fields in rows("metrics", "`stage`"):
+    for stages, _, fields in rows("operations", "`stage`"):
         if keys := set().union(*(logged.get(stage, ()) for stage in spans(stages))):
             assert common | set(spans(fields)) - {"extract.failed", "summary"} <= keys, stages
     assert {"platform.done", "download.done", "extract.done", "job.summary"} <= set(logged)

@@ -112,7 +112,7 @@ def test_the_compose_commands_do_a_crawl_as_plain_processes(
 
 
 def test_the_autoscalers_query_counts_the_extract_jobs_that_are_due_or_running(stack, clip_file):
-    *deployments, scaler = example("scaling.md")
+    *deployments, scaler = example("deployment.md")
     (deployment,) = (each for each in deployments if "worker', 'extract" in str(each))
     query = scaler["spec"]["triggers"][0]["metadata"]["query"]
     assert scaler["spec"]["scaleTargetRef"]["name"] == deployment["metadata"]["name"]
@@ -132,7 +132,7 @@ def test_the_autoscalers_query_counts_the_extract_jobs_that_are_due_or_running(s
 
 
 def test_the_kubernetes_example_has_a_worker_of_every_kind():
-    *deployments, _ = example("scaling.md")
+    *deployments, _ = example("deployment.md")
     pods = [deployment["spec"]["template"]["spec"] for deployment in deployments]
 
     commands = sorted(pod["containers"][0]["command"] for pod in pods)
@@ -153,7 +153,7 @@ def test_the_alert_on_failed_downloads_fires_however_many_tries_each_took(tmp_pa
         return {"input_series": series, "alert_rule_test": [check]}
 
     cases = [case(1, 0, fires=True), case(1, 3, fires=True), case(1, 5, fires=False)]
-    (tmp_path / "rules.yml").write_text(json.dumps(example("metrics.md")[0]))
+    (tmp_path / "rules.yml").write_text(json.dumps(example("operations.md")[0]))
     (tmp_path / "cases.yml").write_text(json.dumps({"rule_files": ["rules.yml"], "tests": cases}))
 
     subprocess.run(["promtool", "test", "rules", "cases.yml"], cwd=tmp_path, check=True)
