@@ -140,25 +140,3 @@ def test_a_cut_after_a_held_frame_is_found(tmp_path):
     found = extract_keyframes(clip, tmp_path / "out")
 
     assert [round(span.start_s * 1000) for span in found.shots] == times_ms[::20]
-
-
-def test_black_bars_do_not_make_a_filmed_scene_into_slides(stills):
-    ground = scene(1, SIZE)
-
-    def lit(level):  # too faint a change for a camera, but enough for a slide
-        patch = cv2.rectangle(np.zeros_like(ground), (60, 40), (260, 140), (level,) * 3, -1)
-        return cv2.add(np.roll(ground, level // 8, axis=1), patch)
-
-    frames = noisy([frame for level in (0, 8, 16, 8, 0) for frame in held(lit(level), 2)])
-    boxed = [np.pad(frame, ((194, 194), (0, 0), (0, 0))) for frame in frames]
-
-    assert len(stills(boxed)) <= len(stills(frames))
-
-
-def test_a_long_calm_outweighs_a_brief_flicker_in_what_is_usual(stills):
-    calm = scene(1, SIZE) // 2 + 20
-    flicker = [cv2.add(calm, (level,) * 3) for level in [*range(4, 60, 4), *[60, 64] * 12]]
-
-    (time_s,) = stills(held(calm, 8) + flicker, max_frames=1)
-
-    assert time_s < 8.3

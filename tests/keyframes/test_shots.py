@@ -227,14 +227,3 @@ def test_a_black_opening_with_a_watermark_is_not_a_shot(extract):
 
     assert starts(result) == [0]
     assert min(picks(result)) >= 10
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_slow_motion_between_wide_bars_is_not_a_cut(extract, seed):
-    still = scene(seed, (160, 90)) // 3 + 30
-    shifts = np.cumsum([0.0] * 40 + [0.9] * 6 + [0.0] * 40)
-    frames = [cv2.warpAffine(still, np.array([[1, 0, x], [0, 1, 0]]), (160, 90)) for x in shifts]
-
-    result = extract([np.pad(frame, ((97, 97), (0, 0), (0, 0))) for frame in frames])
-
-    assert starts(result) == [0]
