@@ -15,10 +15,10 @@ from crawler.errors import (
     StatementFailedError,
     TransientError,
 )
-from crawler.jobs.context import JobContext, Resources
 from crawler.jobs.kinds import KINDS, followers
-from crawler.jobs.retries import backoff_s
-from crawler.jobs.turns import Turn
+from crawler.jobs.running.context import JobContext, Resources
+from crawler.jobs.running.retries import backoff_s
+from crawler.jobs.running.turns import Turn
 from crawler.util.concurrency import carry_on_after_cancel, task_group
 from crawler.util.logs.events import log
 from crawler.util.processes.link import explained

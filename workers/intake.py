@@ -17,9 +17,9 @@ from crawler.events.consuming import Consumer, Entry, EntryDeletedError
 from crawler.events.outbox import tell_of_rejection
 from crawler.inputs.remote import REQUEST_LIMIT_MB, checked_request, parse_json
 from crawler.jobs import submitting
-from crawler.jobs.context import Resources
 from crawler.jobs.dispatch import Dispatcher
-from crawler.jobs.storing import repeat_through_outages
+from crawler.jobs.running.context import Resources
+from crawler.jobs.running.storing import repeat_through_outages
 from crawler.models.metadata import Metadata
 from crawler.models.requests import JobId, JobRequest, warn_of_unknown_fields
 from crawler.util.concurrency import task_group

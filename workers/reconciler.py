@@ -12,8 +12,8 @@ from crawler.db.crawls import watches
 from crawler.db.queue import endings, holds, leases, pacing, workers
 from crawler.errors import RowTooLargeError, ServiceUnavailableError, StatementFailedError
 from crawler.events.messages import write_up
-from crawler.jobs.context import Resources
 from crawler.jobs.kinds import KINDS
+from crawler.jobs.running.context import Resources
 from crawler.jobs.watches import fire_if_due
 from crawler.util.logs.events import log
 

@@ -15,10 +15,10 @@ from crawler.db.queue import events, leases, workers
 from crawler.errors import FramecrawlError, ServiceUnavailableError, StatementFailedError
 from crawler.events.delivery import deliver_due
 from crawler.events.publishing import publish_due
-from crawler.jobs.context import Resources
 from crawler.jobs.dispatch import Dispatcher
 from crawler.jobs.kinds import Kind
-from crawler.jobs.turns import Turn
+from crawler.jobs.running.context import Resources
+from crawler.jobs.running.turns import Turn
 from crawler.local.services import Services, revive_services
 from crawler.settings import Settings
 from crawler.util.concurrency import carry_on_after_cancel

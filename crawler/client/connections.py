@@ -17,8 +17,8 @@ from crawler.settings import Settings
 from crawler.storage.layout import Storage
 
 if TYPE_CHECKING:
-    from crawler.jobs.context import Context
     from crawler.jobs.dispatch import Dispatcher
+    from crawler.jobs.running.context import Context
 
 _log = logging.getLogger("framecrawl")
 # The pool would report each failed connection; an outage arrives once, as our own error.
@@ -76,7 +76,7 @@ class Connections:
     @asynccontextmanager
     async def crawling(self) -> AsyncIterator["Context"]:
         """What a worker has, for reaching sites from this process under the shared limits."""
-        from crawler.jobs.context import Context, Resources
+        from crawler.jobs.running.context import Context, Resources
 
         with closing(Resources(self.settings, await self.database(), self.queue())) as resources:
             yield Context(resources)

@@ -7,6 +7,7 @@ from crawler.db.crawls import platform_runs
 from crawler.db.queue import endings
 from crawler.db.search import matches
 from crawler.db.views import reports
+from crawler.db.views.progress import extract_progress
 from crawler.events.outbox import as_body
 from crawler.models.results import UNFINISHED, Failure, VideoFacts
 from crawler.models.search import SearchMatch
@@ -45,7 +46,7 @@ async def _account_of(sql: Sql, job: Row) -> dict[str, Any]:
     job_id = job["job_id"]
     found = await endings.findings(sql, job_id)
     summary = await platform_runs.summary(sql, job_id)
-    extraction = await reports.extract_progress(sql, job_id)
+    extraction = await extract_progress(sql, job_id)
     failures = await reports.failures(sql, job_id, after=0, limit=_FAILURES_LISTED)
     # A firing takes only what is new to its collection, whether or not that needs a download.
     new_videos = job["counts"]["videos"] if job["watch"] else found["downloaded"]

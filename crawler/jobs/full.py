@@ -5,13 +5,13 @@ import asyncio
 from crawler.db.crawls import items
 from crawler.db.queue.leases import MAX_TRIES
 from crawler.errors import NotNowError, PermanentError, TransientError
-from crawler.jobs import announcing
-from crawler.jobs.context import CrawlContext, JobContext
 from crawler.jobs.crawl.delivery import plan_for
 from crawler.jobs.crawl.job import conclude, run_crawl
 from crawler.jobs.extract.job import extract_video
 from crawler.jobs.index.job import index_stills
-from crawler.jobs.retries import retried
+from crawler.jobs.running import announcing
+from crawler.jobs.running.context import CrawlContext, JobContext
+from crawler.jobs.running.retries import retried
 from crawler.models.plans import CrawlPlan
 from crawler.util.concurrency import task_group
 from crawler.util.logs.events import Stage

@@ -6,6 +6,7 @@ from crawler.db.connection import Database
 from crawler.db.paging import checked_limit, paged, parse_cursor
 from crawler.db.queue import events, jobs, pacing, workers
 from crawler.db.views import reports
+from crawler.db.views.progress import extract_progress, index_progress, platform_progress
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs import kinds
 from crawler.models.results import JobList, JobOverview, JobStatus
@@ -44,9 +45,9 @@ async def progress(db: Database, job_id: str) -> Progress:
     async with db.snapshot() as sql:
         await jobs.get(sql, job_id)
         job = await reports.overview(sql, job_id)
-        platforms = await reports.platform_progress(sql, job_id)
-        extraction = await reports.extract_progress(sql, job_id)
-        indexing = await reports.index_progress(sql, job_id)
+        platforms = await platform_progress(sql, job_id)
+        extraction = await extract_progress(sql, job_id)
+        indexing = await index_progress(sql, job_id)
     return Progress(
         **job,
         indexing=IndexProgress(**indexing),

@@ -8,6 +8,7 @@ from crawler.db.connection import Database, Row, Sql
 from crawler.db.paging import paged, parse_cursor
 from crawler.db.queue import jobs
 from crawler.db.views import board, reports, timeline
+from crawler.db.views.progress import extract_progress, index_progress, platform_progress
 from crawler.jobs.kinds import child_kinds
 from crawler.jobs.reading import webhooks_of
 from crawler.models.results import (
@@ -136,10 +137,10 @@ async def job_sheet(db: Database, job_id: str, *, cursor: str | None = None) -> 
             platforms=await _platform_runs(sql, job),
             dead_urls=await timeline.dead_urls(sql, job_id),
             extraction=ExtractProgress(
-                **await reports.extract_progress(sql, job_id),
+                **await extract_progress(sql, job_id),
                 keyframe_count=job.counts.keyframes,
             ),
-            indexing=IndexProgress(**await reports.index_progress(sql, job_id)),
+            indexing=IndexProgress(**await index_progress(sql, job_id)),
             branches=branches,
             next_branches=following,
             loose_downloads=[] if after else [TimedDownload(**row) for row in loose],
@@ -172,7 +173,7 @@ async def _branches(
 async def _platform_runs(sql: Sql, job: JobCard) -> list[TimedPlatform]:
     times = {row["platform"]: row for row in await timeline.platform_runs(sql, job.job_id)}
     runs = []
-    for progress in await reports.platform_progress(sql, job.job_id):
+    for progress in await platform_progress(sql, job.job_id):
         run = TimedPlatform(**progress | times[progress["platform"]])
         if run.status == "succeeded":
             run.status = "completed"

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from pathlib import Path
 
+from crawler.media.assessing.assess import Assessor
 from crawler.media.keyframes.extract import extract
-from crawler.media.keyframes.output.assess import Assessor
 from crawler.media.video.excerpts import read_timeline
 from crawler.models.keyframes import Extraction, KeyframeOptions, Still
 

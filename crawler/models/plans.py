@@ -19,7 +19,7 @@ from crawler.models.rows import ListRow
 from crawler.util.credentials import without_credentials_in
 from crawler.util.text import one_line
 from crawler.util.times import Range
-from crawler.util.urls import digest
+from crawler.util.urls import short_hash
 
 DEFAULT_CAP = 10
 DEFAULT_PLATFORM = "youtube"
@@ -71,7 +71,7 @@ class StillPlan(BaseModel):
         """What tells two children of one kind apart."""
         recipe = self.keyframes.recipe
         if self.keyframes.ranges:  # an index holds only so much
-            recipe["ranges"] = digest(self.keyframes.ranges)
+            recipe["ranges"] = short_hash(self.keyframes.ranges)
         return recipe
 
     def within(self, ranges: list[Range]) -> Self:

@@ -90,9 +90,9 @@ def url_id(url: str) -> str:
         _KEPT_ESCAPED.sub(lambda mark: quote(mark[0], ""), unquote(part, errors="surrogateescape"))
         for part in parts.path.split("/")
     )
-    return digest(urlunsplit(("", authority_of(url), path or "/", query, "")))
+    return short_hash(urlunsplit(("", authority_of(url), path or "/", query, "")))
 
 
-def digest(*parts: object) -> str:
+def short_hash(*parts: object) -> str:
     text = "\n".join(map(str, parts))
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:20]

@@ -21,8 +21,8 @@ import rig
 
 from crawler import AsyncClient
 from crawler.db.connection import Database, Row, Transaction
-from crawler.jobs.context import Resources
 from crawler.jobs.dispatch import Dispatcher
+from crawler.jobs.running.context import Resources
 from crawler.local.services import open_services
 from crawler.models.requests import JobType
 from crawler.models.results import JobStatus

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from tools import Result
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 from crawler.media.video.container import open_video
 from crawler.media.video.decode import FrameDecoder
 

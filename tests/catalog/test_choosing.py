@@ -16,7 +16,7 @@ import pytest
 
 from crawler import InvalidInputError
 from crawler.catalog.export import balance
-from crawler.media.keyframes.output.assess import Assessor
+from crawler.media.assessing.assess import Assessor
 from crawler.media.keyframes.output.describe import describe
 from tests.support.clips import scene
 from tests.support.stock import Stock

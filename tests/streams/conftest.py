@@ -8,8 +8,8 @@ from crawler.db.connection import Database
 from crawler.db.queue import endings, events
 from crawler.events.messages import write_up
 from crawler.events.publishing import publish_due
-from crawler.jobs.context import Resources
 from crawler.jobs.dispatch import Dispatcher
+from crawler.jobs.running.context import Resources
 from tests.support.messaging import EVENTS, REQUESTS, Listener, produce
 from workers.intake import Intake
 

@@ -161,7 +161,7 @@ def test_what_the_dead_leave_is_taken_over_unless_it_killed_them(
 def test_a_failing_database_neither_rejects_nor_acknowledges(
     stack, queue, chores, send, monkeypatch
 ):
-    monkeypatch.setattr("crawler.jobs.storing._RETRY_S", 0)
+    monkeypatch.setattr("crawler.jobs.running.storing._RETRY_S", 0)
     monkeypatch.setattr("crawler.events.consuming.ABANDONED_AFTER_MS", 0)
     stack.sql("""
         CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.jobs.retries import backoff_s
+from crawler.jobs.running.retries import backoff_s
 from crawler.models.licenses import spdx_id
 from crawler.storage.layout import video_stem
 from crawler.util.text import one_line, redact

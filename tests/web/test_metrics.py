@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from crawler.client.asynchronous import AsyncClient
 from crawler.db.connection import Database
 from crawler.db.views import metrics
-from crawler.jobs.meter import Meter
+from crawler.jobs.running.meter import Meter
 from crawler.models.metrics import Bucket, Total
 from crawler.web.app import create_app
 from tests.faults.conftest import exposed, servers  # noqa: F401

@@ -48,6 +48,8 @@ async def settled(
     A still that has not been assessed passes, so a page costs only the videos that it reaches.
     """
     rows = await read()
-    while filters.goes_by_looks and await catch_up(sql, store, [r["extraction_id"] for r in rows]):
+    while filters.needs_assessment and await catch_up(
+        sql, store, [r["extraction_id"] for r in rows]
+    ):
         rows = await read()
     return rows

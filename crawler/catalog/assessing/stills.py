@@ -8,7 +8,7 @@ import numpy as np
 from crawler.catalog.reading import read_stills
 from crawler.db.catalog.assessments import Assessment
 from crawler.db.connection import Row
-from crawler.media.keyframes.output.assess import Assessor
+from crawler.media.assessing.assess import Assessor
 from crawler.storage.store import Store
 from crawler.vision import vectors
 from crawler.vision.models import WORDS

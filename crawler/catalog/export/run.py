@@ -3,10 +3,9 @@
 import asyncio
 import os
 import shutil
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,11 +16,11 @@ from crawler.catalog.assessing.sets import catch_up
 from crawler.catalog.export import columns, licensing
 from crawler.catalog.export.card import CARD_FILE, card
 from crawler.catalog.export.clips import SCRATCH, Clipper
-from crawler.catalog.export.columns import Columns, record_of
+from crawler.catalog.export.columns import Columns
+from crawler.catalog.export.copying import Copier
 from crawler.catalog.export.destination import SUMMARY_FILE, Destination
 from crawler.catalog.export.splits import draw_sides, parse_split, take_sides_from
-from crawler.catalog.export.writers import open_writer, require_packages
-from crawler.catalog.reading import read_stills
+from crawler.catalog.export.writers import require_packages
 from crawler.db.catalog import collections, export_copies, export_sides, exports
 from crawler.db.catalog.exports import Scope
 from crawler.db.catalog.still_query import StillFilters
@@ -37,37 +36,6 @@ _MISSING_LISTED = 100
 _STILLS_PER_STEP = 100
 
 
-class Copier:
-    def __init__(
-        self, store: Store, kind: ExportFormat, folder: Path, sides: list[str], columns: Columns
-    ) -> None:
-        self._store, self._sides, self._columns = store, sides, columns
-        self._writer = open_writer(kind, folder, columns)
-        self._busy = threading.Lock()
-        self.written: Counter[str | None] = Counter()
-
-    def copy(self, stills: list[Row], stop: threading.Event) -> list[Row]:
-        """Return the stills whose files are gone."""
-        missing = []
-        with self._busy:
-            for still, image in read_stills(self._store, stills, stop):
-                if not image:
-                    missing.append(still)
-                    continue
-                split = self._sides[still["side"] - 1] if still["side"] else None
-                record = record_of(self._columns, still, image, split)
-                self._writer.add(record, image, still.get("clip_file"))
-                self.written[split] += 1
-        return missing
-
-    def finish(self) -> None:
-        self._writer.close()
-
-    def abandon(self) -> None:
-        with self._busy, suppress(OSError, ValueError):  # the first error is the one to report
-            self._writer.close()
-
-
 @dataclass
 class Exporter:
     store: Store
@@ -80,7 +48,7 @@ class Exporter:
     split_by: str | None = None
     clipper: Clipper | None = field(default=None, init=False)
     is_job: bool = False
-    """Then it may be of any stills, and `since_last` does not count it: nobody may fetch it."""
+    """A job may export any stills. `since_last` ignores it, as its zip may never be fetched."""
 
     def __post_init__(self) -> None:
         if self.kind not in (formats := get_args(ExportFormat)):
@@ -127,7 +95,7 @@ class Exporter:
         if self._shares:
             async with sql.transaction():
                 await export_sides.take_stored(sql, list(self._shares.values()))
-        if self.filters.goes_by_looks:
+        if self.filters.needs_assessment:
             await catch_up(sql, self.store, await exports.unassessed(sql))
         ranks = licensing.ranks(licenses, self.filters.licenses)
         await exports.choose_stills(

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from crawler.catalog.reading import read_still, read_stills
 from crawler.db.connection import Row
+from crawler.media.arrays import Image
 from crawler.media.comparison.confirm import same_picture
 from crawler.media.comparison.framing import DecodedStill, decode, distance
-from crawler.media.keyframes.arrays import Image
 from crawler.storage.store import Store
 
 # One template can put thousands of slides in a group. These bound the work for each still, and
@@ -64,7 +64,7 @@ class Sieve:
         return not is_witness or bool(self._rivals(still))
 
     def _rivals(self, still: Row) -> list[_First]:
-        """A witness is of use only where its licence is news."""
+        """A witness, a copy that is not exported, is compared only if it adds a licence claim."""
         if still["role"] == "witness":
             return [first for first in self._firsts if first.claim_of(still) not in first.claims]
         # Groups merge, but what one extraction chose twice was asked for twice.

@@ -28,26 +28,26 @@ class Writer(Protocol):
     def close(self) -> None: ...
 
 
-def require_packages(kind: ExportFormat) -> None:
-    if kind in ("imagefolder", "parquet"):
+def require_packages(file_format: ExportFormat) -> None:
+    if file_format in ("imagefolder", "parquet"):
         try:
             import pyarrow.parquet  # noqa: F401
         except ImportError:
-            raise missing_extra("parquet", f"The {kind} format") from None
+            raise missing_extra("parquet", f"The {file_format} format") from None
 
 
-def open_writer(kind: ExportFormat, folder: Path, columns: Columns) -> Writer:
-    if kind == "csv":
+def open_writer(file_format: ExportFormat, folder: Path, columns: Columns) -> Writer:
+    if file_format == "csv":
         return _WithFiles(folder, _Csv(folder / "frames.csv", columns))
-    if kind == "jsonl":
+    if file_format == "jsonl":
         return _WithFiles(folder, _JsonLines(folder / "frames.jsonl"))
-    if kind == "webdataset":
+    if file_format == "webdataset":
         tars = Tars()
         return _PerSplit(lambda split: _Sharded(folder, split, ".tar", tars.open), tars.finish)
 
     from crawler.catalog.export.parquet import ParquetWriter  # pyarrow is optional
 
-    if kind == "parquet":
+    if file_format == "parquet":
         table = partial(ParquetWriter, columns=columns, with_images=True)
         return _WithFiles(folder, _PerSplit(lambda s: _Sharded(folder, s, ".parquet", table)))
 

@@ -79,7 +79,7 @@ class Searcher:
         else:
             find = partial(self._by_photo, db, query, await self._photo(db, query, image), end + 1)
         found, not_indexed = await find()
-        while query.goes_by_looks and await catch_up(
+        while query.needs_assessment and await catch_up(
             db, self._storage.frames, [row["extraction_id"] for row in found]
         ):
             found, not_indexed = await find()

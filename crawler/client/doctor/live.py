@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from crawler.errors import NotNowError, PermanentError, TransientError
-from crawler.jobs.context import Context
 from crawler.jobs.crawl.planning import locate
 from crawler.jobs.crawl.scan import Wanted, scan
 from crawler.jobs.downloading.politeness import Visit, persist
+from crawler.jobs.running.context import Context
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria
 from crawler.models.status import Check

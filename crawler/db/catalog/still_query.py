@@ -135,7 +135,7 @@ class StillFilters(BaseModel):
             raise InvalidInputError("Invalid {}: {}.".format(*first_problem(error))) from None
 
     @property
-    def goes_by_looks(self) -> bool:
+    def needs_assessment(self) -> bool:
         """Whether stills have to be assessed first."""
         return self.clean or self.distinct or self.max_per_video is not None
 

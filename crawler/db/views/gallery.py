@@ -110,14 +110,14 @@ async def totals(db: Database, filters: StillFilters) -> Row:
                bool_or(is_unassessed) AS is_unassessed
           FROM (SELECT count(*) AS stills, bool_or(assessed_with IS NULL) AS is_unassessed FROM (
                        SELECT video_ref, assessed_with FROM {_matching(filters, "e.id")}
-                       {f"LIMIT {MOST_BY_LOOKS}" if filters.goes_by_looks else ""}) stills
+                       {f"LIMIT {MOST_BY_LOOKS}" if filters.needs_assessment else ""}) stills
                  GROUP BY video_ref) counted
         """,
     )
     is_unassessed = counts.pop("is_unassessed")
-    if filters.goes_by_looks and counts["stills"] == MOST_BY_LOOKS:
+    if filters.needs_assessment and counts["stills"] == MOST_BY_LOOKS:
         return counts | {"bound": "lower"}
-    return counts | {"bound": "upper" if filters.goes_by_looks and is_unassessed else None}
+    return counts | {"bound": "upper" if filters.needs_assessment and is_unassessed else None}
 
 
 async def marks(sql: Sql, frame_ids: list[str]) -> dict[str, Row]:

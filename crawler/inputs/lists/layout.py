@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 
-from crawler.inputs.lists.clips import Times, is_range, plain_heading
 from crawler.inputs.lists.datasets import (
     HOWTO100M,
     ID_HEADINGS,
@@ -13,6 +12,7 @@ from crawler.inputs.lists.datasets import (
     looks_like_id,
     may_be_id,
 )
+from crawler.inputs.lists.ranges import Times, is_range, plain_heading
 from crawler.inputs.lists.rows import RULE, Row, Sheet, quoted
 from crawler.inputs.lists.vocabulary import (
     TARGET_ROLES,

@@ -10,9 +10,9 @@ from typing import Any
 from crawler.db.spool import Spool
 from crawler.errors import InvalidInputError
 from crawler.inputs.given import GivenFile, open_given
-from crawler.inputs.lists.clips import Clip, names_of, require_short
 from crawler.inputs.lists.datasets import CLIP_NAME, Dataset, looks_like_id, url_of
 from crawler.inputs.lists.layout import ListColumns, batches_of, header_index
+from crawler.inputs.lists.ranges import Clip, names_of, require_short
 from crawler.inputs.lists.rows import RULE, Row, Sheet, quoted
 from crawler.inputs.lists.text import read_text
 from crawler.inputs.lists.vocabulary import Role, is_certain, names_platforms, platforms_in, role_of

@@ -8,8 +8,8 @@ from typing import Any
 
 from crawler.inputs.given import LARGEST_FILE_BYTES, TOO_LONG, GivenFile
 from crawler.inputs.json_text import json_values
-from crawler.inputs.lists.clips import is_range
 from crawler.inputs.lists.datasets import looks_like_id
+from crawler.inputs.lists.ranges import is_range
 from crawler.inputs.lists.rows import Row, Sheet, is_commented_header, tidy
 from crawler.inputs.lists.vocabulary import heads_targets, is_certain, names_platforms, role_of
 from crawler.models.rows import as_text

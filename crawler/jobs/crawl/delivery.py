@@ -8,8 +8,8 @@ from crawler.db.crawls import items, sources
 from crawler.db.queue import leases
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import PermanentError
-from crawler.jobs.context import CrawlContext
 from crawler.jobs.kinds import followers
+from crawler.jobs.running.context import CrawlContext
 from crawler.models.plans import VideoPlan
 from crawler.models.rows import merged
 from crawler.util.times import past_the_end

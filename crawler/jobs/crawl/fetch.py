@@ -14,11 +14,8 @@ from crawler.db.crawls.items import Item
 from crawler.db.queue import leases
 from crawler.db.queue.jobs import WakeUp
 from crawler.errors import PermanentError, TransientError
-from crawler.jobs import announcing
-from crawler.jobs.context import CrawlContext
 from crawler.jobs.crawl.delivery import deliver
 from crawler.jobs.crawl.filters import reason_to_skip
-from crawler.jobs.disk_space import waiting_for_storage
 from crawler.jobs.downloading import identity
 from crawler.jobs.downloading.download import (
     DownloadTry,
@@ -28,8 +25,11 @@ from crawler.jobs.downloading.download import (
     may_have_sound,
 )
 from crawler.jobs.downloading.subtitles import subtitles_for_download, subtitles_for_held
-from crawler.jobs.recipes import intact_stills
-from crawler.jobs.retries import retried
+from crawler.jobs.running import announcing
+from crawler.jobs.running.context import CrawlContext
+from crawler.jobs.running.disk_space import waiting_for_storage
+from crawler.jobs.running.recipes import intact_stills
+from crawler.jobs.running.retries import retried
 from crawler.models.candidates import LARGER_WITHHELD, NOTHING_LARGER, Candidate, Download
 from crawler.models.speech import Subtitles
 from crawler.platforms.base import Platform

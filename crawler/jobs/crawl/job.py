@@ -7,10 +7,10 @@ from contextlib import nullcontext, suppress
 from crawler.db.crawls import platform_runs
 from crawler.db.crawls.sources import Source
 from crawler.errors import NotNowError, PermanentError
-from crawler.jobs.context import CrawlContext, JobContext
 from crawler.jobs.crawl import planning
 from crawler.jobs.crawl.platform_run import PlatformRun
-from crawler.jobs.turns import TurnOverError
+from crawler.jobs.running.context import CrawlContext, JobContext
+from crawler.jobs.running.turns import TurnOverError
 from crawler.models.plans import CrawlPlan
 from crawler.util.concurrency import for_each, task_group
 from crawler.util.logs.events import Stage

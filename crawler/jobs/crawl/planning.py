@@ -6,9 +6,9 @@ from crawler.db.connection import Transaction
 from crawler.db.crawls import items, platform_runs, sources
 from crawler.db.crawls.sources import Source, SourceKind
 from crawler.errors import NotNowError, PermanentError, TransientError
-from crawler.jobs.context import Context, CrawlContext
 from crawler.jobs.downloading.identity import identified, once_named_by
 from crawler.jobs.downloading.politeness import Visit
+from crawler.jobs.running.context import Context, CrawlContext
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Target
 

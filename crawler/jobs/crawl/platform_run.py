@@ -12,11 +12,11 @@ from crawler.errors import (
     ServiceUnavailableError,
     TransientError,
 )
-from crawler.jobs import announcing
-from crawler.jobs.context import CrawlContext
 from crawler.jobs.crawl.fetch import Fetcher
 from crawler.jobs.crawl.quota import Quota
-from crawler.jobs.turns import TurnOverError
+from crawler.jobs.running import announcing
+from crawler.jobs.running.context import CrawlContext
+from crawler.jobs.running.turns import TurnOverError
 from crawler.util.concurrency import task_group
 from crawler.util.logs.events import Stage, log
 from crawler.util.processes.link import explained

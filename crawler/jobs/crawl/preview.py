@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from crawler.db.catalog import blocks, videos
 from crawler.errors import NotNowError, PermanentError, ThrottledError, TransientError
-from crawler.jobs.context import Context
 from crawler.jobs.crawl.filters import left_to_check
 from crawler.jobs.crawl.planning import locate
 from crawler.jobs.crawl.quota import shortfall
 from crawler.jobs.crawl.scan import Wanted, scan
-from crawler.jobs.recipes import intact_stills
+from crawler.jobs.running.context import Context
+from crawler.jobs.running.recipes import intact_stills
 from crawler.models.candidates import Candidate
 from crawler.models.keyframes import KeyframeOptions
 from crawler.models.plans import CrawlPlan, Criteria

@@ -5,11 +5,11 @@ from collections import Counter, deque
 from crawler.db.crawls import items, sources, watches
 from crawler.db.crawls.sources import Source
 from crawler.errors import NotNowError
-from crawler.jobs.context import CrawlContext
 from crawler.jobs.crawl.fetch import Fetcher
 from crawler.jobs.crawl.planning import record_single_video
 from crawler.jobs.crawl.scan import Wanted, scan
 from crawler.jobs.downloading.identity import identified, once_named_by
+from crawler.jobs.running.context import CrawlContext
 from crawler.models.candidates import Candidate
 from crawler.platforms.base import Platform
 from crawler.util.concurrency import task_group

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from crawler.db.catalog import blocks, videos
 from crawler.db.crawls import items, watches
-from crawler.jobs.context import Context
 from crawler.jobs.crawl.filters import reason_to_skip
 from crawler.jobs.crawl.novelty import Novelty
 from crawler.jobs.downloading.identity import identified
 from crawler.jobs.downloading.politeness import Visit, persist
+from crawler.jobs.running.context import Context
 from crawler.models.candidates import Candidate
 from crawler.models.plans import Criteria, WatchScope
 from crawler.platforms.base import Platform

@@ -15,11 +15,11 @@ from crawler.db.catalog.videos import HeldVideo
 from crawler.db.connection import Transaction
 from crawler.db.queue import holds
 from crawler.download.ytdlp import Permit
-from crawler.jobs.context import JobContext
-from crawler.jobs.disk_space import scratch_folder
 from crawler.jobs.downloading.identity import content_keys
 from crawler.jobs.downloading.politeness import Visit, persist
-from crawler.jobs.storing import commit_files
+from crawler.jobs.running.context import JobContext
+from crawler.jobs.running.disk_space import scratch_folder
+from crawler.jobs.running.storing import commit_files
 from crawler.models.candidates import Candidate, Download, first_id
 from crawler.platforms.base import Platform
 from crawler.util.logs.events import Stage

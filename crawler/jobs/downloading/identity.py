@@ -12,13 +12,13 @@ from crawler.db.catalog import extractions, video_keys, videos
 from crawler.db.catalog.videos import HeldVideo
 from crawler.db.connection import Sql
 from crawler.db.crawls import sources
-from crawler.jobs.context import Context, JobContext
+from crawler.jobs.running.context import Context, JobContext
 from crawler.models.candidates import Candidate, Details, Download, first_id, successor_id
 from crawler.models.keyframes import KeyframeOptions
 from crawler.platforms.shared.site_ids import is_from_address
 from crawler.util.concurrency import in_stoppable_thread
 from crawler.util.credentials import without_credentials
-from crawler.util.urls import digest, file_name, url_id
+from crawler.util.urls import file_name, short_hash, url_id
 
 _STILLS_COMPARED = 24
 
@@ -86,10 +86,10 @@ def content_keys(download: Download) -> list[str]:
     video, content = download.video, download.facts.content_hash
     places = [url_id(video.download_url) if video.entry is None else first_id(video.video_id)]
     if video.guid:
-        places.append(digest(video.guid, file_name(video.download_url)))
+        places.append(short_hash(video.guid, file_name(video.download_url)))
     if video.entry_keys or video.entry is not None:
-        places.append(digest(url_id(without_credentials(video.download_url)), video.title))
-    return [digest(content, place) for place in places]
+        places.append(short_hash(url_id(without_credentials(video.download_url)), video.title))
+    return [short_hash(content, place) for place in places]
 
 
 async def id_of_download(job: JobContext, platform: str, download: Download, scratch: Path) -> str:

@@ -8,8 +8,8 @@ from typing import TypeVar
 from crawler.db.crawls import robots
 from crawler.db.queue import pacing
 from crawler.errors import NotNowError, ThrottledError, TransientError
-from crawler.jobs.context import Context
-from crawler.jobs.retries import retried
+from crawler.jobs.running.context import Context
+from crawler.jobs.running.retries import retried
 from crawler.models.robots import RobotsTxt
 from crawler.platforms.base import WEB_SEARCH, Platform
 from crawler.util.logs.events import log

@@ -13,10 +13,10 @@ from crawler.catalog.export.run import Exporter
 from crawler.db.catalog import export_jobs
 from crawler.db.connection import Transaction
 from crawler.errors import InvalidInputError, NotNowError, PermanentError, ServiceUnavailableError
-from crawler.jobs.context import JobContext
-from crawler.jobs.disk_space import scratch_folder, waiting_for_storage
 from crawler.jobs.export.submitting import KIND, exporter_of
-from crawler.jobs.storing import commit_files
+from crawler.jobs.running.context import JobContext
+from crawler.jobs.running.disk_space import scratch_folder, waiting_for_storage
+from crawler.jobs.running.storing import commit_files
 from crawler.models.catalog import Export
 from crawler.models.plans import ExportPlan
 from crawler.util.concurrency import in_stoppable_thread, task_group

@@ -10,13 +10,13 @@ from crawler.db.catalog.videos import HeldVideo
 from crawler.db.connection import Transaction
 from crawler.db.queue import holds
 from crawler.errors import NotNowError
-from crawler.jobs import announcing
-from crawler.jobs.context import JobContext
-from crawler.jobs.disk_space import scratch_folder, waiting_for_storage
 from crawler.jobs.extract.source import reading, with_its_file
 from crawler.jobs.extract.subtitles import add_subtitles
-from crawler.jobs.recipes import intact_stills, recipe_of
-from crawler.jobs.storing import commit_files, repeat_through_outages
+from crawler.jobs.running import announcing
+from crawler.jobs.running.context import JobContext
+from crawler.jobs.running.disk_space import scratch_folder, waiting_for_storage
+from crawler.jobs.running.recipes import intact_stills, recipe_of
+from crawler.jobs.running.storing import commit_files, repeat_through_outages
 from crawler.media.keyframes import EXTRACTOR_VERSION
 from crawler.models.plans import VideoPlan
 from crawler.storage.layout import video_stem

@@ -11,9 +11,9 @@ from crawler.db.catalog import videos
 from crawler.db.catalog.videos import HeldVideo
 from crawler.db.queue import jobs
 from crawler.errors import InvalidInputError, NotNowError, PermanentError
-from crawler.jobs.context import JobContext
 from crawler.jobs.downloading.download import DownloadTry, download_unless, keep
 from crawler.jobs.downloading.identity import is_same_video
+from crawler.jobs.running.context import JobContext
 from crawler.models.candidates import Candidate
 from crawler.models.plans import VideoPlan
 from crawler.storage.user_files import require_readable, require_unchanged, staying_unchanged

@@ -4,11 +4,11 @@ from crawler.db.catalog import cues, videos
 from crawler.db.catalog.videos import HeldVideo
 from crawler.db.queue import jobs
 from crawler.errors import NotNowError, PermanentError, TransientError
-from crawler.jobs.context import JobContext
-from crawler.jobs.disk_space import scratch_folder, waiting_for_storage
 from crawler.jobs.downloading.download import DownloadTry, download_unless
 from crawler.jobs.downloading.subtitles import failed, subtitles_for_held
 from crawler.jobs.extract.source import reading
+from crawler.jobs.running.context import JobContext
+from crawler.jobs.running.disk_space import scratch_folder, waiting_for_storage
 from crawler.models.candidates import Candidate
 from crawler.models.plans import VideoPlan
 from crawler.models.speech import Subtitles

@@ -8,7 +8,7 @@ from crawler.catalog.reading import read_stills
 from crawler.db.connection import Row
 from crawler.db.queue import leases
 from crawler.errors import ServiceUnavailableError
-from crawler.jobs.context import JobContext
+from crawler.jobs.running.context import JobContext
 from crawler.util.concurrency import in_stoppable_thread
 from crawler.util.logs.events import log
 

@@ -10,11 +10,11 @@ from crawler.db.connection import Row
 from crawler.db.queue import holds, leases
 from crawler.db.search import vectors
 from crawler.errors import NotNowError, PermanentError
-from crawler.jobs.context import JobContext
-from crawler.jobs.disk_space import waiting_for_storage
 from crawler.jobs.index.indexer import ask, contents_of, in_batches
 from crawler.jobs.index.matching import record_matches
-from crawler.jobs.storing import repeat_through_outages
+from crawler.jobs.running.context import JobContext
+from crawler.jobs.running.disk_space import waiting_for_storage
+from crawler.jobs.running.storing import repeat_through_outages
 from crawler.models.plans import VideoPlan
 from crawler.util.logs.events import Stage
 from crawler.util.text import plural

@@ -7,9 +7,9 @@ from operator import itemgetter
 from crawler.db.connection import Row
 from crawler.db.queue import jobs
 from crawler.db.search import matches, pictures, vectors
-from crawler.jobs import announcing
-from crawler.jobs.context import JobContext
 from crawler.jobs.index.indexer import ask, contents_of, in_batches
+from crawler.jobs.running import announcing
+from crawler.jobs.running.context import JobContext
 from crawler.models.requests import MatchRequest
 from crawler.vision.models import WORDS
 

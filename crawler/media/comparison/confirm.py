@@ -6,6 +6,7 @@ Prints are small and grey, so they cannot tell two slides on a template, or two 
 import cv2
 import numpy as np
 
+from crawler.media.arrays import Image
 from crawler.media.comparison.filters import (
     SKETCH_SIDE,
     blurred,
@@ -19,7 +20,6 @@ from crawler.media.comparison.filters import (
 from crawler.media.comparison.framing import DecodedStill, matched
 from crawler.media.comparison.motion import Motion
 from crawler.media.comparison.watermarks import VISIBLE_LEVELS, watermarks
-from crawler.media.keyframes.arrays import Image
 
 LEAST_LIKENESS = 0.3
 # Below this likeness things have come into view, and bring colours of their own.

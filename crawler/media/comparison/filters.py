@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 
 SKETCH_SIDE = 160
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from crawler.media.arrays import Image
 from crawler.media.comparison.filters import edges, flow, resized, sketch
-from crawler.media.keyframes.arrays import Image
 from crawler.media.keyframes.bars import Box, crop
 
 LONGEST_SIDE, SHORTEST_SIDE = 960, 32

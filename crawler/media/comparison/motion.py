@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from crawler.media.arrays import Image
 from crawler.media.comparison.filters import (
     blurred,
     edges,
@@ -12,7 +13,6 @@ from crawler.media.comparison.filters import (
     most_around,
     sketch,
 )
-from crawler.media.keyframes.arrays import Image
 
 # In grey levels.
 FLAT_STEP, CHANGE, STRONG_CHANGE = 3, 4, 50

@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
+from crawler.media.arrays import Image
 from crawler.media.comparison.filters import edges, least_around, most_around, side_of
-from crawler.media.keyframes.arrays import Image
 
 # Shares of the picture's size.
 CORNER_HEIGHT, CORNER_WIDTH = 0.22, 0.4

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 
 Box = tuple[int, int, int, int]
 """Left, top, width and height, in pixels."""

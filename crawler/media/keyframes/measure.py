@@ -10,7 +10,7 @@ import numpy as np
 from av.video.frame import VideoFrame
 from av.video.reformatter import VideoReformatter
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 from crawler.media.keyframes.fingerprints.printer import Printer
 from crawler.media.keyframes.transparency import on_grey
 from crawler.media.video.decode import DecodedFrame

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 from crawler.media.keyframes.bars import content_box, crop
 from crawler.media.keyframes.output.render import render
 from crawler.media.video.container import open_video

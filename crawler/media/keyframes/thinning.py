@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import cv2
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 from crawler.media.video.clock import holds_tick
 from crawler.media.video.decode import DecodedFrame
 from crawler.media.video.planes import glance, has_alpha

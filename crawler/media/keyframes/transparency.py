@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from av.video.frame import VideoFrame
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 
 BLACK, GREY, WHITE = 0, 128, 255
 # What is lighter than this on average would be lost on white.

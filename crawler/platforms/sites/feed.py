@@ -28,7 +28,7 @@ from crawler.platforms.shared.ordering import ordered
 from crawler.platforms.shared.parsing import candidates, dig, moment, plain_text, seconds
 from crawler.platforms.shared.site_ids import LinkingPlatform, is_from_address, video_id_at
 from crawler.util.credentials import without_credentials
-from crawler.util.urls import authority_of, digest, file_name, url_id
+from crawler.util.urls import authority_of, file_name, short_hash, url_id
 
 _ROOT_ELEMENT = re.compile(
     rb"(?s)[^<]{0,64}(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:\w+:)?(rss|feed|RDF)\b"
@@ -191,12 +191,12 @@ def keyed(videos: list[Candidate], feed_url: str) -> Iterator[Candidate]:
         guid, keys = None, []
         # One that repeats the file's address says nothing, least of all where a token names it.
         if own and uses[own] == 1 and own != without_credentials(video.download_url):
-            guid = digest(feed, own)
+            guid = short_hash(feed, own)
             # The same entry in another feed, and the same entry under another token.
-            keys.append(digest(video.video_id, video.title, own))
-            keys.append(digest(_lasting_id(video.download_url), video.title, guid))
+            keys.append(short_hash(video.video_id, video.title, own))
+            keys.append(short_hash(_lasting_id(video.download_url), video.title, guid))
         else:
-            keys.append(digest(video.video_id, video.title, video.published_at))
+            keys.append(short_hash(video.video_id, video.title, video.published_at))
         yield video.model_copy(
             update={
                 "guid": guid,

@@ -16,7 +16,7 @@ from crawler.platforms.shared.site_ids import (
     video_id_at,
 )
 from crawler.storage.folders import VIDEO_SUFFIXES
-from crawler.util.urls import digest, file_name, url_id
+from crawler.util.urls import file_name, short_hash, url_id
 
 _PLAYLISTS = ("playlist", "multi_video")
 _DEEPEST = 2  # a channel, its series, their seasons
@@ -40,7 +40,7 @@ class AnyWebsite(LinkingPlatform):
             is_a_page = is_from_address(video_id) and not info.get("direct")
             yield from candidates(
                 video_id=video_id,
-                entry_keys=[digest(video_id, *_shown_by(info))] if is_a_page else [],
+                entry_keys=[short_hash(video_id, *_shown_by(info))] if is_a_page else [],
                 url=url,
                 direct=bool(info.get("direct")),
                 named=True,

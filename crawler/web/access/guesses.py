@@ -107,7 +107,7 @@ class Guesses:
                 waiting.answer.set_result(False)
             elif waiting.turns >= self._longest_wait:
                 self._answer(line, waiting)
-        # Among guessers who stay the owner is the newest, and among those who leave, the oldest.
+        # Both ends get a turn: the owner is last if guessers wait, and first if they hang up.
         for order in (reversed(line.waiting), line.waiting):
             for waiting in order:
                 if not self._answer(line, waiting):

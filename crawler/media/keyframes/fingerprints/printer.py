@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 from crawler.media.keyframes.bars import Box, crop, lit_box
 from crawler.media.keyframes.fingerprints.prints import (
     PRINT,

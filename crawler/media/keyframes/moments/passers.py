@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image, Series
+from crawler.media.arrays import Image, Series
 from crawler.media.keyframes.moments.rests import LEAST_THING, Rest, largest_swap, largest_thing
 from crawler.media.keyframes.moments.stage import HEIGHT, WIDTH, Stage
 

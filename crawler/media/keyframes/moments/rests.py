@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 from crawler.media.keyframes.moments.stage import CELLS, Stage
 
 # All areas are shares of the picture. A pointer or a ticking digit moves less than this.

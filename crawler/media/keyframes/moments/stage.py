@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image, Series
+from crawler.media.arrays import Image, Series
 from crawler.media.keyframes.bars import lit_box
 from crawler.media.keyframes.measure import SKETCH_SIZE
 from crawler.media.keyframes.selection.candidate import CandidateFrame

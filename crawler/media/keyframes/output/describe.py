@@ -5,8 +5,8 @@ from typing import TypedDict
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image
-from crawler.media.keyframes.output.flaws import kind_of
+from crawler.media.arrays import Image
+from crawler.media.assessing.flaws import kind_of
 
 # Measured at one size, so that stills of any resolution can be compared.
 LONGEST_SIDE = 480

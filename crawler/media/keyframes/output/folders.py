@@ -41,7 +41,7 @@ class Record:
 
 
 def record_run(video: Path, draft: Path) -> None:
-    Record(digest(video), {file.name: digest(file) for file in draft.iterdir()}).write(draft)
+    Record(file_hash(video), {file.name: file_hash(file) for file in draft.iterdir()}).write(draft)
 
 
 def read_record(folder: Path) -> Record:
@@ -62,7 +62,7 @@ def unchanged_files(folder: Path, *records: Record) -> set[Path]:
         for file in folder.iterdir()
         if (known := [record.files[file.name] for record in records if file.name in record.files])
         and is_plain_file(file)
-        and digest(file) in known
+        and file_hash(file) in known
     }
 
 
@@ -70,7 +70,7 @@ def is_plain_file(path: Path) -> bool:
     return path.is_file() and not path.is_symlink()
 
 
-def digest(file: Path) -> str:
+def file_hash(file: Path) -> str:
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
 

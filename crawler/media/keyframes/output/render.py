@@ -9,7 +9,7 @@ from av.filter import Graph
 from av.video.frame import VideoFrame
 from av.video.reformatter import Interpolation, VideoReformatter
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 from crawler.media.keyframes.transparency import flattened
 from crawler.media.video.geometry import Geometry
 from crawler.media.video.planes import has_alpha, pixels

@@ -9,8 +9,8 @@ import numpy as np
 from av.video.frame import VideoFrame
 
 from crawler.errors import PermanentError, TransientError
+from crawler.media.arrays import Image
 from crawler.media.keyframes import SHEET_NAME
-from crawler.media.keyframes.arrays import Image
 from crawler.media.keyframes.bars import Box, content_box, crop
 from crawler.media.keyframes.output.describe import describe, shrunk
 from crawler.media.keyframes.output.render import render, resize

@@ -6,7 +6,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image, Series
+from crawler.media.arrays import Image, Series
 from crawler.media.keyframes.measure import Measures, Sample
 from crawler.media.video.decode import Address, DecodedFrame
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crawler.media.keyframes.arrays import Series
+from crawler.media.arrays import Series
 from crawler.media.keyframes.measure import BLANK_CONTRAST, BLANK_SHARPNESS
 from crawler.media.keyframes.selection.candidate import CandidateFrame, layouts, unlikeness
 

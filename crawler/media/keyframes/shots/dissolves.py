@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Series
+from crawler.media.arrays import Series
 from crawler.media.keyframes.shots.interruptions import is_passing
 from crawler.media.keyframes.shots.spans import changes_scene_gradually, extent, is_gradual, spans
 from crawler.media.keyframes.shots.window import Transition, Window, dots, likeness

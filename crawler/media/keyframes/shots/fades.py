@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from crawler.media.keyframes.arrays import Series
+from crawler.media.arrays import Series
 from crawler.media.keyframes.measure import BLANK_CONTRAST, BLANK_SHARPNESS
 from crawler.media.keyframes.shots.interruptions import is_same_scene
 from crawler.media.keyframes.shots.window import Transition, Window, likeness

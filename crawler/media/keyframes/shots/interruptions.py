@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 from crawler.media.keyframes.shots.window import DETAIL_BLUR, Transition, Window, likeness
 
 # Light moves every pixel the same way: this share of the change is in one direction.

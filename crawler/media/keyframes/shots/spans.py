@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from crawler.media.keyframes.arrays import Series
+from crawler.media.arrays import Series
 from crawler.media.keyframes.shots.window import Transition, Window, dots
 
 # Spans of one length start this many times per length: closer ones would say the same.

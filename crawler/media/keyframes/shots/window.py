@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image, Series
+from crawler.media.arrays import Image, Series
 from crawler.media.keyframes.measure import Sample
 
 # Added to a frame's contrast before dividing by it, so that noise in a dark frame stays small.

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from crawler.media.keyframes.arrays import Image, Series
+from crawler.media.arrays import Image, Series
 from crawler.media.keyframes.shots.interruptions import is_passing
 from crawler.media.keyframes.shots.spans import changes_scene_gradually, spans
 from crawler.media.keyframes.shots.window import Transition, Window, likeness

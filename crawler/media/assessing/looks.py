@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from crawler.media.keyframes.arrays import Image
+from crawler.media.arrays import Image
 
 Floats = NDArray[np.float32]
 

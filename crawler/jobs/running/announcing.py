@@ -8,7 +8,7 @@ from crawler.db.crawls import platform_runs
 from crawler.db.search import matches
 from crawler.db.views import reports
 from crawler.events.outbox import audience_of
-from crawler.jobs.context import JobContext
+from crawler.jobs.running.context import JobContext
 from crawler.models.requests import MatchRequest
 from crawler.models.results import Video
 from crawler.util.text import redact

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
+from crawler.media.assessing.flaws import Examination, Flaw, examine, flaws_of
+from crawler.media.assessing.looks import Floats, Grouper, look_of
 from crawler.media.keyframes.bars import Box, crop
 from crawler.media.keyframes.output.describe import LONGEST_SIDE, shrunk
-from crawler.media.keyframes.output.flaws import Examination, Flaw, examine, flaws_of
-from crawler.media.keyframes.output.looks import Floats, Grouper, look_of
 
 # Where most of a video's pictures are graphics, as slides are, they are what it shows.
 MOSTLY, FEWEST_SLIDES = 0.6, 4

@@ -13,9 +13,9 @@ from crawler.db.queue.leases import Lease
 from crawler.download.ytdlp import YtDlp
 from crawler.errors import ServiceUnavailableError
 from crawler.jobs.dispatch import Dispatcher
-from crawler.jobs.extractor import Extractor
-from crawler.jobs.meter import Meter
-from crawler.jobs.turns import Turn
+from crawler.jobs.running.extractor import Extractor
+from crawler.jobs.running.meter import Meter
+from crawler.jobs.running.turns import Turn
 from crawler.models.plans import CrawlPlan
 from crawler.platforms.registry import Registry
 from crawler.settings import Settings

@@ -7,7 +7,7 @@ import json
 from crawler.db.catalog import extractions
 from crawler.db.catalog.extractions import StoredExtraction
 from crawler.db.catalog.videos import HeldVideo
-from crawler.jobs.context import Context
+from crawler.jobs.running.context import Context
 from crawler.media.keyframes import EXTRACTOR_VERSION
 from crawler.models.keyframes import KeyframeOptions
 

@@ -15,7 +15,7 @@ from crawler.errors import (
     StorageUnavailableError,
     TransientError,
 )
-from crawler.jobs.context import JobContext
+from crawler.jobs.running.context import JobContext
 from crawler.storage.store import Store
 from crawler.util.concurrency import task_group
 from crawler.util.processes.link import explained

@@ -9,8 +9,8 @@ from typing import Literal, TypeVar
 from crawler.db.catalog import pending_files
 from crawler.db.connection import Transaction
 from crawler.errors import ServiceUnavailableError, StatementFailedError, StorageUnavailableError
-from crawler.jobs.context import JobContext
-from crawler.jobs.disk_space import outlast_outage
+from crawler.jobs.running.context import JobContext
+from crawler.jobs.running.disk_space import outlast_outage
 from crawler.util.concurrency import in_stoppable_thread
 
 T = TypeVar("T")

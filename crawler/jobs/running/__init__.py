@@ -1,0 +1,1 @@
+"""What every kind of job works with once a worker runs it."""

@@ -1,0 +1,1 @@
+"""Judges finished stills: which are flawed, and which look alike."""
