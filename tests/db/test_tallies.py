@@ -11,6 +11,7 @@ import pytest
 from crawler.db.crawls import items, platform_runs
 from crawler.db.queue import jobs, workers
 from crawler.db.views import reports
+from crawler.db.views.progress import extract_progress
 from crawler.jobs.kinds import KINDS
 from crawler.models.plans import VideoPlan
 from crawler.models.requests import JobRequest
@@ -75,7 +76,7 @@ async def assert_counts_are_true(db):
         assert len(listed) == root["counts"]["failures"]
         assert (await platform_runs.summary(db, job_id)).total_videos == videos
         if root["job_type"] == "crawl":
-            assert await reports.extract_progress(db, job_id) == {
+            assert await extract_progress(db, job_id) == {
                 "total": len(children),
                 "done": states["completed"],
                 "failed": states["failed"],

@@ -32,7 +32,7 @@ def contents(client):
         "videos": {
             f"{v.platform}:{v.video_id}": client.video(v.platform, v.video_id) for v in videos
         },
-        "frames": {frame.frame_id: frame for frame in client.frames().frames},
+        "frames": {frame.frame_id: frame for frame in client.frames(rejected="show").frames},
         "collections": client.collections(),
         "watches": client.watches(),
         "blocks": client.blocks(),

@@ -19,8 +19,10 @@ from tests.support.clips import shot, write_clip
 from tests.support.peertube import serve_peertube
 from tests.support.site import AUTHORITY, Reply, Site
 from tests.support.stack import Stack, eventually
+from tests.support.tools import prepared_models
 
 LICENCE = '<media:license href="https://creativecommons.org/licenses/by/4.0/"/>'
+TRANSCRIPT = "WEBVTT\n\n00:00.700 --> 00:01.100\nSteam the milk\n"
 # What only one version of pg_dump writes, or only psql reads.
 UNPORTABLE = re.compile(r"(?m)^(\\(un)?restrict .*|SET transaction_timeout .*|-- Dumped .*)\n")
 
@@ -39,7 +41,7 @@ def use(stack, site):
         content = film(stack.folder / "site" / name, *scenes, **options).read_bytes()
         return site.video(f"{SITE}/{name}", content)
 
-    workers = [stack.worker(kind) for kind in ("crawl", "extract", "full")]
+    workers = [stack.worker(kind) for kind in ("crawl", "extract", "index", "full")]
     entry = {"date": datetime.now(UTC), "extra": LICENCE}
     feed = site.feed(
         f"{SITE}/feed.rss",
@@ -58,6 +60,20 @@ def use(stack, site):
     stack.crawl(job_id="crawl-only", platforms=["peertube"], queries=["espresso"])
     own = film(stack.folder / "own" / "holiday.mp4", 6)
     stack.finish(job_id="own-file", job_type="extract", source={"path": str(own)})
+
+    transcript = site.route(f"{SITE}/talk.vtt", Reply(TRANSCRIPT))
+    talk = entry | {"url": publish("talk.mp4", 8, 9, 10)}
+    talk["extra"] += f'<podcast:transcript xmlns:podcast="p" url="{transcript}" language="en"/>'
+    labelled = {"collection": "talks", "subtitles": "en", "metadata": {"order": 7}}
+    stack.finish(job_id="spoken", urls=[site.feed(f"{SITE}/talks.rss", talk)], **labelled)
+    row = {"url": publish("row.mp4", 11, 12), "start_s": 0.7, "end_s": 1.2, "extra": {"label": "x"}}
+    stack.finish(job_id="listed", urls=[row], **labelled)
+    first, second, _ = client.frames(job_id="spoken").frames
+    client.reject(first.frame_id)
+    client.tag("keep", second.frame_id)
+    renewal = {"collection": "talks", "keyframes": {"quality": 70}, "new_job_id": "renewed"}
+    client.extract(**renewal, match={"image": Path(second.path).read_bytes()})
+    assert stack.wait("renewed").tree_status == "completed"
 
     stack.finish(job_id="forgotten", urls=[unwanted := publish("unwanted.mp4", 7)])
     client.forget(unwanted)
@@ -116,6 +132,7 @@ def main():
             DATABASE_URL=services.database_url,
             REDIS_URL=services.redis_url,
             PEERTUBE_URL=f"https://{SITE}",
+            MODEL_DIR=str(prepared_models()),
             https_proxy=site.url,
             **dict.fromkeys(trust, str(bundle)),
         )

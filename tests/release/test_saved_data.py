@@ -47,7 +47,7 @@ def test_saved_data_reads_as_it_did_when_it_was_made(restored):
     assert without_new_keys(now, then) == then
 
     jobs, videos = now["jobs"].values(), now["videos"].values()
-    assert {job["job_type"] for job in jobs} == {"crawl", "extract", "full"}
+    assert {job["job_type"] for job in jobs} >= {"crawl", "extract", "full"}
     assert {job["status"] for job in jobs} == {"pending", "completed", "failed", "cancelled"}
     assert all(now[kind][kind] for kind in ("collections", "watches", "blocks"))
     assert any(video["copy_group"] for video in videos)
@@ -81,7 +81,9 @@ def test_saved_data_can_be_exported_and_remembers_its_last_export(restored, tmp_
         assert row["license"] == "CC-BY-4.0"
 
     assert stack.client.export(tmp_path / "few", distinct=True, **options).keyframe_count == 3
-    assert len(stack.sql("SELECT id FROM extractions WHERE assessed_with = 0")) == 2
+    assessed = "SELECT id FROM extractions WHERE assessed_with = 0 AND id IN ({})"
+    coffee = "SELECT extraction_id FROM collection_extractions WHERE collection = 'coffee'"
+    assert len(stack.sql(assessed.format(coffee))) == 2
 
 
 def test_saved_children_and_stills_are_not_made_again(restored):
@@ -133,10 +135,31 @@ def test_saved_data_can_be_curated_and_searched_by_title(restored, tmp_path):
     client.tag("crema", second)
 
     assert len(client.frames(collection="coffee", rejected="only").frames) == 2  # with its copy
-    assert {match.title for match in client.search("première").matches} == {"Café 'première'"}
+    found = client.search("première", within=["titles"])
+    assert {match.title for match in found.matches} == {"Café 'première'"}
     options = {"collection": "coffee", "format": "jsonl"}
     assert client.export(tmp_path / "kept", **options).keyframe_count == 2
     assert client.export(tmp_path / "tagged", tags=["crema"], **options).keyframe_count == 1
+
+
+@pytest.mark.parametrize(
+    "restored", sorted(SAVED.iterdir())[1:], indirect=True, ids=lambda f: f.name
+)
+def test_saved_speech_labels_verdicts_and_matches_are_whole(restored):
+    """From the first release that had them."""
+    client = restored[0].client
+    stills = client.frames(collection="talks", rejected="show").frames
+
+    assert sorted((s.rejected, s.tags, s.speech or "", list(s.extra)) for s in stills) == [
+        (False, [], "", []),
+        (False, [], "", ["label"]),
+        (False, ["keep"], "Steam the milk", []),
+        (True, [], "", []),
+    ]
+    assert client.search("milk", within=["speech"], collection="talks").matches[0].speech
+    assert client.index(collection="talks") == []
+    renewed = client.job("renewed")
+    assert (len(renewed.matches), client.job("spoken").metadata) == (1, {"order": 7})
 
 
 def _first_video(client):
@@ -152,6 +175,7 @@ def test_a_saved_collection_is_indexed_extracted_again_and_pruned(restored, mode
     stack.worker("extract")
     stack.worker("index", MODEL_DIR=models)
     client, coffee = stack.client, {"collection": "coffee"}
+    client.prune(superseded=True)  # what was superseded before the data was saved
     for job in client.index():
         assert stack.wait(job.job_id).status == "completed"
     old = client.frames(**coffee, **_first_video(client)).frames

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from crawler.db.connection import Row, Sql
+from crawler.db.queue.jobs import beneath
 from crawler.db.tallies import tallied
 from crawler.db.views.reports import CHILDREN
 from crawler.models.results import JobStatus
