@@ -66,6 +66,16 @@ def test_a_slide_gets_its_still_once_it_has_finished_building(stills, monkeypatc
     assert [time_s // step_s for time_s in times_s] == [3, 4]
 
 
+def test_the_animation_after_a_slide_that_is_all_picture_gets_no_still(stills):
+    blank = np.full((*SIZE[::-1], 3), 250, np.uint8)
+    full = cv2.add(scene(1, SIZE), np.random.default_rng(1).integers(0, 60, blank.shape, np.uint8))
+
+    times_s = stills(held(full, 4) + crossing(blank, 1.5) + held(slide(2, SIZE), 4))
+
+    assert len(times_s) == 2
+    assert not [time_s for time_s in times_s if 4 <= time_s < 5.5]
+
+
 def test_short_shots_on_a_card_are_not_taken_for_a_slides_animations(stills):
     films = shot(1, 4 * RATE) + [f for seed in (2, 3, 4) for f in shot(seed, RATE, pan=3)]
     grain = np.random.default_rng(1).integers(0, 24, films[0].shape, np.uint8)

@@ -76,6 +76,11 @@ class Stage:
         return bool(np.median(shares) <= MOST_STIRRING)
 
     @cached_property
+    def is_frozen(self) -> bool:
+        """Whether nothing at all stirs, as on a slide that is too full to look drawn."""
+        return not any(stir.any() for stir in self._stirs)
+
+    @cached_property
     def restless(self) -> Image:
         """1 where something is always moving, which makes no change there a moment."""
         if len(self._stirs) < FEWEST_BEATS:

@@ -118,7 +118,9 @@ class Chooser:
             self._saved = MOST_SAVED
             if ends and self._is_animation(stage, end_s):
                 return [], done
-        if end_s - start_s >= SHORTEST_SLIDE_S and any(moment.is_slide for moment in moments):
+        if end_s - start_s >= SHORTEST_SLIDE_S and any(
+            moment.is_slide or stage.is_frozen for moment in moments
+        ):
             self._slide_s = end_s
         offers = _offers(stage, moments, views, earlier)
         if ends and not earlier and not offers:
