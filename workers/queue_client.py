@@ -34,7 +34,7 @@ class _ForgivingRedis(ArqRedis):
         )
 
 
-class _ForgivingPipeline(Pipeline):
+class _ForgivingPipeline(dispatch.ReleasingPipeline):
     async def immediate_execute_command(self, *args: Any, **options: Any) -> Any:
         """These are arq's checks before it takes a job. With no answer, it passes the job over."""
         try:
@@ -51,12 +51,3 @@ class _ForgivingPipeline(Pipeline):
             if is_taking_a_job:  # the one error on which arq frees the job's slot
                 raise WatchError from error
             return empty
-
-    async def reset(self) -> None:
-        try:
-            await super().reset()  # type: ignore[no-untyped-call]
-        except _OUTAGE:  # UNWATCH went unanswered, and the connection is still to be returned
-            if self.connection:
-                await self.connection.disconnect(nowait=True)
-            self.watching = False
-            await super().reset()  # type: ignore[no-untyped-call]

@@ -12,6 +12,7 @@ from typing import Any
 from arq.connections import ArqRedis
 from arq.constants import in_progress_key_prefix, job_key_prefix, retry_key_prefix
 from redis.asyncio import BlockingConnectionPool, ConnectionPool
+from redis.asyncio.client import Pipeline
 from redis.asyncio.connection import parse_url
 from redis.exceptions import RedisError, ResponseError
 from redis.exceptions import TimeoutError as RedisTimeoutError
@@ -73,13 +74,33 @@ def connection_pool(url: str, *, timeout_s: float) -> ConnectionPool:
         ) from None
 
 
+class ReleasingPipeline(Pipeline):
+    """redis-py's own never returns its connection to the pool if UNWATCH goes unanswered."""
+
+    async def reset(self) -> None:
+        try:
+            await super().reset()  # type: ignore[no-untyped-call]
+        except (RedisError, OSError):
+            if self.connection:
+                await self.connection.disconnect(nowait=True)
+            self.watching = False
+            await super().reset()  # type: ignore[no-untyped-call]
+
+
+class _Redis(ArqRedis):
+    def pipeline(self, transaction: bool = True, shard_hint: str | None = None) -> Pipeline:
+        return ReleasingPipeline(
+            self.connection_pool, self.response_callbacks, transaction, shard_hint
+        )
+
+
 class Dispatcher:
     """Every method raises `ServiceUnavailableError`, promptly, when the queue is away."""
 
     def __init__(self, url: str) -> None:
         self._url = url
         pool = connection_pool(url, timeout_s=_TIMEOUT_S)
-        self._redis = ArqRedis(pool, job_serializer=serialize, job_deserializer=deserialize)
+        self._redis = _Redis(pool, job_serializer=serialize, job_deserializer=deserialize)
         self._left_alone_until = 0.0
         self._is_supported = False
         self._one_at_a_time = asyncio.Lock()  # and so one connection
