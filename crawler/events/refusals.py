@@ -15,11 +15,11 @@ def refusals_named(setting: str, stream: str) -> Iterator[None]:
     try:
         yield
     except ResponseError as error:
-        if "WRONGTYPE" in str(error):
+        # A pipeline's error repeats the command first, and then gives the cause as a tuple.
+        cause = str(error).rpartition("caused error: ")[2].strip('(",)')
+        if "WRONGTYPE" in cause:
             problem = "is a key of another type; delete that key, or choose another name"
         else:
-            # A pipeline's error repeats the command first, and then gives the cause as a tuple.
-            cause = str(error).rpartition("caused error: ")[2].strip('(",)')
             reason = one_line(cause, 200).rstrip(".")
             problem = f"cannot be used ({reason}); check Redis's memory and this account's rights"
         raise ServiceUnavailableError(f"{setting} '{stream}' {problem}.") from None
