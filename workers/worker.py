@@ -6,7 +6,9 @@ import math
 import os
 import secrets
 import socket
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
+from datetime import datetime
 from functools import partial
 from pkgutil import resolve_name
 
@@ -33,6 +35,7 @@ _BEAT_S = 2.0
 _READ_S = 0.2
 _PUBLISH_S = 0.5
 _SILENCE_S = 5
+_ROUNDS_UNWANTED = 6  # the first two come at once, so at least 10 seconds
 
 
 class Worker:
@@ -50,6 +53,7 @@ class Worker:
         self._resources = Resources(settings, db, Dispatcher(services.redis_url))
         # Connections of their own, so that a busy stream holds up no wake-up.
         self._requests, self._events = (Dispatcher(services.redis_url) for _ in range(2))
+        self._events_wanted_at = deque[datetime | None]([None], maxlen=_ROUNDS_UNWANTED)
         self._chores: list[asyncio.Task[None]] = []
         self._attempts: set[asyncio.Task[None]] = set()
         # More crawls than this could only wait for a process to finish their turns with.
@@ -150,8 +154,13 @@ class Worker:
         await deliver_due(self._resources.db, self._resources.settings)
 
     async def _say_whether_events_are_wanted(self) -> None:
-        is_wanted = self._resources.settings.event_stream
-        await (events.switch_on if is_wanted else events.switch_off_if_unwanted)(self._resources.db)
+        db = self._resources.db
+        if self._resources.settings.event_stream:
+            await events.switch_on(db)
+            return
+        # Counted in rounds, since nobody could ask while the workers or the database were down.
+        await events.switch_off_if_unwanted(db, since=self._events_wanted_at[0])
+        self._events_wanted_at.append(await events.last_wanted(db))
 
     async def _publish_events(self, stream: str) -> None:
         length = self._resources.settings.event_stream_length

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -47,8 +48,9 @@ def test_the_outbox_does_not_grow_with_the_setting_on_or_off(stack, chores):
         return {row["job_id"] for row in stack.sql("SELECT job_id FROM outbox")}
 
     def without_the_setting():
-        chores.run(lambda resources: events.switch_off_if_unwanted(resources.db))
+        chores.run(lambda resources: events.switch_off_if_unwanted(resources.db, since=earlier))
 
+    earlier = stack.sql("SELECT now()")[0]["now"]
     chores.switch_on()
     cancelled(stack, "old"), cancelled(stack, "recent"), chores.publish()
     stack.sql("UPDATE outbox SET sent_at = sent_at - interval '11 min' WHERE job_id = 'old'")
@@ -64,7 +66,7 @@ def test_the_outbox_does_not_grow_with_the_setting_on_or_off(stack, chores):
     assert status.events.unsent == 1
     assert any("outbox has 1 event" in warning for warning in status.warnings)
 
-    stack.sql("UPDATE event_stream SET wanted_at = now() - interval '1 min'")
+    stack.sql("UPDATE event_stream SET wanted_at = %s", earlier)
     without_the_setting()
     cancelled(stack, "later")
     assert left() == set()
@@ -99,6 +101,58 @@ def test_events_outlast_a_key_of_another_type_and_the_stream_is_trimmed(
     queue.delete(EVENTS)
     chores.publish(length=2)
     assert ended(listener) == ["b", "c"]
+
+
+@pytest.mark.slow
+def test_a_full_redis_is_named_whatever_the_event_says(stack, queue, chores, listener):
+    chores.switch_on()
+    cancelled(stack, "a", metadata={"error": "WRONGTYPE"})
+    queue.config_set("maxmemory", 1)
+    try:
+        with pytest.raises(ServiceUnavailableError, match="maxmemory"):
+            chores.publish()
+    finally:
+        queue.config_set("maxmemory", 0)
+    chores.publish()
+    assert ended(listener) == ["a"]
+
+
+@pytest.mark.slow
+def test_a_redis_that_freezes_again_and_again_costs_no_connection(
+    stack, queue, chores, listener, monkeypatch
+):
+    async def freeze(_):
+        queue.client_pause(700)
+
+    async def send_through_freezes(resources):
+        for _ in range(5):  # more than the pool has
+            with monkeypatch.context() as patched, suppress(ServiceUnavailableError):
+                patched.setattr(events, "delete_long_sent", freeze)
+                await chores.send(resources)
+            await asyncio.to_thread(queue.ping)
+        await tell_of_rejection(resources.db, "later", {"job_id": None})
+        await asyncio.sleep(0.3)
+        await chores.send(resources)
+
+    monkeypatch.setattr("crawler.jobs.dispatch._TIMEOUT_S", 0.3)
+    chores.switch_on(), chores.run(send_through_freezes)
+    assert len(listener.data("request.rejected")) == 1
+
+
+def test_a_loss_just_before_a_new_event_is_not_hidden_by_it(
+    stack, queue, chores, listener, monkeypatch
+):
+    losses = [queue.flushall]
+
+    async def lose(_):
+        while losses:
+            losses.pop()()
+
+    chores.switch_on()
+    cancelled(stack, "a"), chores.publish()
+    monkeypatch.setattr(events, "delete_long_sent", lose)
+    cancelled(stack, "b"), chores.publish()
+    assert ended(listener) == ["a", "b"]
 
 
 def test_the_end_comes_last_despite_late_commits_and_rival_publishers(stack, chores, listener):

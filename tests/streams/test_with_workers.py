@@ -133,6 +133,21 @@ def test_forget_and_prune_leave_nothing_in_the_outbox(stack, queue, site, clip, 
     assert stack.sql("SELECT id FROM outbox") == []
 
 
+def test_a_worker_without_the_setting_that_starts_first_loses_no_event(
+    stack, clip_file, chores, listener
+):
+    chores.switch_on()
+    stack.sql("UPDATE event_stream SET wanted_at = now() - interval '1 h'")  # all were stopped
+    stack.submit(job_id="a", job_type="extract", source={"path": str(clip_file)})
+    stack.worker("extract")
+    stack.wait("a"), chores.publish()
+    assert [event["type"] for event in listener.read().events()] == [
+        "keyframes.ready",
+        "job.finished",
+    ]
+    eventually(lambda: not stack.sql("SELECT one FROM event_stream"))
+
+
 def test_run_stays_for_its_events_and_its_workers_know_the_source_folders(
     stack, site, clip, send, listener
 ):

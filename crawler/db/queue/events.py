@@ -1,5 +1,7 @@
 """The outbox's rows for the event stream: written, sent in order, and kept a little longer."""
 
+from datetime import datetime
+
 from crawler.db.connection import Row, Sql, Transaction
 from crawler.db.queue.jobs import ROOT
 from crawler.models.status import EventBacklog
@@ -23,9 +25,14 @@ async def switch_on(sql: Sql) -> None:
     )
 
 
-async def switch_off_if_unwanted(sql: Sql) -> None:
-    """Once no worker asks for events any more. Those that are left wait a week for one."""
-    await sql.run("DELETE FROM event_stream WHERE wanted_at < now() - interval '10 seconds'")
+async def last_wanted(sql: Sql) -> datetime | None:
+    moment: datetime | None = await sql.value("SELECT max(wanted_at) FROM event_stream")
+    return moment
+
+
+async def switch_off_if_unwanted(sql: Sql, *, since: datetime | None) -> None:
+    """If no worker has asked for events after then. Those that are left wait a week for one."""
+    await sql.run("DELETE FROM event_stream WHERE wanted_at <= %(since)s", since=since)
     if not await sql.any("SELECT 1 FROM event_stream"):
         await delete_long_sent(sql)
         await _delete(sql, f"{_DUE} AND next_try_at < now() - {_KEPT_UNWANTED}", order="id")
