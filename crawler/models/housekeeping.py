@@ -15,7 +15,7 @@ class Pruned(BaseModel):
     set_bytes: int = 0
     kept_sets: int = Field(
         default=0,
-        description="Superseded, but an unfinished job needs them or the newer lack files",
+        description="Superseded, but a job or an unsent event needs them, or the newer lack files",
     )
     jobs: int = Field(default=0, description="Roots and their children")
     logs: int = 0

@@ -93,6 +93,8 @@ class _Restore:
             await asyncio.to_thread(self._unpacker.prepare)
         await self._load()
         await db.hand_back_running_jobs()
+        for name, earlier in self._archive.manifest.library.stores.items():
+            await db.readdress_events(earlier, report.stores.get(name, earlier))
         total = await files.count(db)
         if report.covers_files:
             await db.expire_zips()

@@ -26,8 +26,8 @@ def pruned(report: Pruned, *, videos: bool, superseded: bool, jobs: bool, logs: 
         yield f"Kept {kept} with no stills yet; --unextracted includes such videos."
     if report.kept_sets:
         yield (
-            f"Kept {plural(report.kept_sets, 'superseded set')}, since an unfinished job needs "
-            "the video's stills, or files of the newer set are missing."
+            f"Kept {plural(report.kept_sets, 'superseded set')}, since an unfinished job or an "
+            "unsent event needs the video's stills, or files of the newer set are missing."
         )
 
 

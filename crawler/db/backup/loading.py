@@ -1,6 +1,7 @@
 """Fills an empty database in one transaction, with no rights but those of its owner."""
 
 import asyncio
+import json
 import re
 from collections.abc import AsyncIterator, Collection, Iterable
 from contextlib import asynccontextmanager
@@ -141,6 +142,15 @@ class Loader(Transaction):
                    lease_until = NULL, waiting_reason = NULL
              WHERE status = 'running'
             """
+        )
+
+    async def readdress_events(self, old_store: str, new_store: str) -> None:
+        """Those that are still to be sent name their files in full."""
+        old, new = (json.dumps(f"{store}/").removesuffix('"') for store in (old_store, new_store))
+        await self.run(
+            "UPDATE outbox SET body = replace(body, %(old)s, %(new)s) WHERE video_ref IS NOT NULL",
+            old=old,
+            new=new,
         )
 
     async def expire_zips(self) -> None:

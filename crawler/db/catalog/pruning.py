@@ -9,8 +9,10 @@ from crawler.db.queue.jobs import ROOT, beneath
 _UNFINISHED = "(status = 'pending' OR status = 'running')"  # each has its own index
 _BENEATH_ANY = "parent_job_id = ANY(%(ids)s) OR grandparents && %(ids)s::text[]"
 
+# An event that is still to be sent names its files.
 NO_JOB_NEEDS_V = f"""
     NOT EXISTS (SELECT FROM crawl_jobs WHERE video_ref = v.id AND finished_at IS NULL)
+    AND NOT EXISTS (SELECT FROM outbox WHERE video_ref = v.id AND status = 'sending')
     AND (v.platform, v.video_id) NOT IN (  -- hashed once; NOT EXISTS would loop over them
         SELECT platform, video_id FROM crawl_items WHERE job_id = ANY(array(
                SELECT DISTINCT {ROOT} FROM crawl_jobs
