@@ -10,7 +10,7 @@ from typing import Any
 
 from crawler.catalog import own_files
 from crawler.catalog.search.pictures import with_stored_picture
-from crawler.db.catalog import collections, list_rows, videos
+from crawler.db.catalog import collections, list_rows, renewals, videos
 from crawler.db.connection import Database, Row, Sql
 from crawler.db.crawls import items, sources
 from crawler.db.queue import endings, jobs, retries
@@ -18,6 +18,7 @@ from crawler.db.queue.jobs import WakeUp
 from crawler.errors import ConflictError, InvalidInputError, NotFoundError
 from crawler.jobs.extract.renewal import renew
 from crawler.jobs.index.submitting import follow_up
+from crawler.models.keyframes import KeyframeOptions
 from crawler.models.plans import (
     CrawlPlan,
     VideoPlan,
@@ -199,10 +200,10 @@ async def _add_children(
             for child in children
             if child["status"] != "completed" or child["extraction_id"] is None  # it was pruned
         ]
-        wake_ups += await jobs.reopen(tx, undone)
+        wake_ups += await jobs.reopen(tx, undone, metadata=request.metadata)
         if plan.index:
             older = [child["job_id"] for child in children if child["job_id"] not in new]
-            wake_ups += await follow_up(tx, older, plan)
+            wake_ups += await follow_up(tx, older, plan, request.metadata)
         await endings.expect(tx, parent_id, request.webhook, request.metadata)
         children = await _children_of(tx, parent_id, request.job_type, groups)
     if parent["status"] in UNFINISHED:
@@ -218,8 +219,13 @@ async def _by_plan(
     sql: Sql, crawl_id: str, video_refs: list[int], plan: VideoPlan
 ) -> list[tuple[VideoPlan, list[int]]]:
     """The videos of a list keep their ranges, unless the request has its own."""
-    if plan.keyframes.ranges or not await sources.have_rows(sql, crawl_id):
+    if plan.keyframes.ranges:
         return [(plan, video_refs)]
+    if not await sources.have_rows(sql, crawl_id):
+        return [
+            (plan.within(KeyframeOptions(ranges=group["ranges"]).ranges), group["refs"])
+            for group in await renewals.videos_by_ranges(sql, crawl_id)
+        ] or [(plan, video_refs)]
     listed, groups = await list_rows.spans(sql, crawl_id, video_refs), defaultdict(list)
     for ref in filter(listed.__contains__, video_refs):
         groups[tuple(list_rows.ranges_for(listed[ref], []))].append(ref)

@@ -138,6 +138,19 @@ async def complete_root(tx: Transaction, root_id: str, name: str) -> None:
     )
 
 
+async def videos_by_ranges(sql: Sql, root_id: str) -> list[Row]:
+    """Each list of `ranges` that a renewal extracted, with its `refs`. Other jobs have none."""
+    return await sql.all(
+        """
+        SELECT coalesce(plan #> '{keyframes,ranges}', '[]') AS ranges,
+               array_agg(video_ref ORDER BY serial) AS refs
+          FROM crawl_jobs WHERE parent_job_id = %(root_id)s AND plan ->> 'renews' IS NOT NULL
+         GROUP BY 1 ORDER BY min(serial)
+        """,
+        root_id=root_id,
+    )
+
+
 async def move_to(tx: Transaction, name: str, extraction_id: int) -> None:
     """Give a collection this set, unless it has asked for another recipe meanwhile."""
     await tx.run(

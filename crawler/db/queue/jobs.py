@@ -238,16 +238,23 @@ async def cancel_tree(tx: Transaction, job_id: str) -> list[WakeUp]:
     return [WakeUp.of(row) for row in rows]
 
 
-async def reopen(tx: Transaction, job_ids: list[str]) -> list[WakeUp]:
-    """Make finished jobs pending again, under the same ids and with fresh tries."""
+async def reopen(
+    tx: Transaction, job_ids: list[str], *, metadata: dict[str, Any] | None = None
+) -> list[WakeUp]:
+    """Make finished jobs pending again, under the same ids and with fresh tries.
+
+    Without `metadata` they keep their own.
+    """
     rows = await tx.all(
         f"""
         UPDATE crawl_jobs
            SET status = 'pending', attempt = attempt + 1, tries = 0, run_after = now(),
-               finished_at = NULL, error_type = NULL, error = NULL
+               finished_at = NULL, error_type = NULL, error = NULL,
+               metadata = coalesce(%(metadata)s::jsonb, metadata)
          WHERE job_id = ANY(%(job_ids)s) AND finished_at IS NOT NULL
         RETURNING {WAKE_UP_COLUMNS}
         """,
+        metadata=metadata or None,
         job_ids=job_ids,
     )
     return [WakeUp.of(row) for row in rows]

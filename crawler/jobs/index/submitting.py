@@ -1,5 +1,7 @@
 """Adds index jobs for stills that exist already."""
 
+from typing import Any
+
 from crawler.catalog import browsing
 from crawler.db.catalog import collections
 from crawler.db.catalog.still_query import StillFilters
@@ -45,14 +47,18 @@ async def _job_for(tx: Transaction, stills: Row, plan: VideoPlan) -> tuple[Row, 
     return await jobs.get(tx, job_id), [root] if root else []
 
 
-async def follow_up(tx: Transaction, extract_job_ids: list[str], plan: VideoPlan) -> list[WakeUp]:
+async def follow_up(
+    tx: Transaction, extract_job_ids: list[str], plan: VideoPlan, metadata: dict[str, Any]
+) -> list[WakeUp]:
     """For extract jobs that an earlier request made, which did not ask for this."""
     wake_ups = []
     for job in await jobs.ask_for_index(tx, extract_job_ids, plan):
         own = plan.model_copy(update={"extraction_id": job["extraction_id"]})
         refs = [job["video_ref"]]
-        wake_ups += await jobs.insert_children(tx, job["job_id"], KIND, refs, own)
+        wake_ups += await jobs.insert_children(
+            tx, job["job_id"], KIND, refs, own, metadata=metadata
+        )
         (child,) = await jobs.children_with_plan(tx, job["job_id"], KIND, own, refs)
         if child["status"] in ("failed", "cancelled"):
-            wake_ups += await jobs.reopen(tx, [child["job_id"]])
+            wake_ups += await jobs.reopen(tx, [child["job_id"]], metadata=metadata)
     return wake_ups
