@@ -439,11 +439,12 @@ class AsyncClient(AbstractAsyncContextManager["AsyncClient"]):
     ) -> Forgotten:
         """Remove and block a video (its URL, or "PLATFORM:ID") or a creator ("PLATFORM:NAME")."""
         from crawler.catalog.housekeeping.forget import forget, resolve
+        from crawler.events.messages import end_jobs_of
 
         with deleting(self.settings):
             db = await self._database()
             target = await resolve(db, self.settings, video, creator)
-            return await forget(db, self._storage, target, dry_run=dry_run)
+            return await forget(db, self._storage, target, dry_run=dry_run, end_jobs=end_jobs_of)
 
     async def blocks(self) -> BlockList:
         """What `forget` keeps out, newest first."""

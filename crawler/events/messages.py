@@ -4,7 +4,7 @@ from typing import Any
 
 from crawler.db.connection import Database, Row, Sql, Transaction
 from crawler.db.crawls import platform_runs
-from crawler.db.queue import endings
+from crawler.db.queue import endings, jobs
 from crawler.db.search import matches
 from crawler.db.views import reports
 from crawler.db.views.progress import extract_progress
@@ -22,14 +22,28 @@ _OF_THE_JOB = ("job_id", "job_type", "status", "tree_status", "watch", "counts")
 
 async def write_up(db: Database, ending_id: int) -> None:
     async with db.transaction() as tx:
-        if (ending := await endings.lock_if_waiting(tx, ending_id)) is None:
-            return
-        job = await reports.overview(tx, ending["job_id"])
-        if job["tree_status"] not in UNFINISHED:  # a retry may have come first
-            data = await _account_of(tx, job) | await _news_of_matches(tx, ending_id)
-            data["metadata"] = ending["metadata"]
-            message = {"type": "job.finished", "data": data} if ending["url"] else data
-            await endings.make_due(tx, ending_id, as_body(message))
+        await _write_up(tx, ending_id)
+
+
+async def end_jobs_of(tx: Transaction, refs: list[int]) -> None:
+    """A job for one video is about to be forgotten with it. The stream still hears of its end."""
+    root_ids = await endings.roots_for(tx, refs)
+    for root_id in root_ids:
+        await jobs.cancel_tree(tx, root_id)
+    for ending_id in await endings.lock_for_the_stream(tx, root_ids):
+        await _write_up(tx, ending_id)
+    await endings.detach(tx, root_ids)
+
+
+async def _write_up(tx: Transaction, ending_id: int) -> None:
+    if (ending := await endings.lock_if_waiting(tx, ending_id)) is None:
+        return
+    job = await reports.overview(tx, ending["job_id"])
+    if job["tree_status"] not in UNFINISHED:  # a retry may have come first
+        data = await _account_of(tx, job) | await _news_of_matches(tx, ending_id)
+        data["metadata"] = ending["metadata"]
+        message = {"type": "job.finished", "data": data} if ending["url"] else data
+        await endings.make_due(tx, ending_id, as_body(message))
 
 
 async def _news_of_matches(tx: Transaction, ending_id: int) -> dict[str, Any]:

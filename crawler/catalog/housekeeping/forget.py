@@ -1,11 +1,12 @@
 """Blocks a video or a creator and removes all that is held of it, or lets it back in."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from crawler.catalog.housekeeping.files import condemn_hidden, delete_condemned, sizes_of
 from crawler.db.catalog import blocks, forgetting
 from crawler.db.catalog.videos import LOCAL
-from crawler.db.connection import Database, Row, Sql
+from crawler.db.connection import Database, Row, Sql, Transaction
 from crawler.db.crawls import sources
 from crawler.errors import InvalidInputError, NotFoundError, PermanentError
 from crawler.models.housekeeping import Block, BlockList, Forgotten, VideoName
@@ -101,7 +102,14 @@ async def _video_at(sql: Sql, platforms: Registry, url: str) -> tuple[str, str]:
     )
 
 
-async def forget(db: Database, storage: Storage, target: Subject, *, dry_run: bool) -> Forgotten:
+async def forget(
+    db: Database,
+    storage: Storage,
+    target: Subject,
+    *,
+    dry_run: bool,
+    end_jobs: Callable[[Transaction, list[int]], Awaitable[None]],
+) -> Forgotten:
     """The block comes first, so nothing arrives behind the erasing, and a rerun completes it."""
     creator = target.block.creator
     wanted = _blocks_for(target, [] if creator else await _held(db, target))
@@ -126,6 +134,8 @@ async def forget(db: Database, storage: Storage, target: Subject, *, dry_run: bo
             async with db.transaction() as tx:
                 if creator:
                     await blocks.add_videos_of(tx, target.block, batch)
+                await forgetting.lock(tx, batch)
+                await end_jobs(tx, batch)
                 owned = await forgetting.erase(tx, batch)
         report.keyframe_count += owned["keyframes"]
         report.jobs += owned["jobs"]

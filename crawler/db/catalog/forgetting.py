@@ -93,9 +93,8 @@ async def belongings(sql: Sql, refs: list[int]) -> Row:
     )
 
 
-async def erase(tx: Transaction, refs: list[int]) -> Row:
-    """Delete blocked videos' rows, condemn their files, and return their `belongings`."""
-    # The order in which workers and cancels lock: root, child, video.
+async def lock(tx: Transaction, refs: list[int]) -> None:
+    """In the order in which workers and cancels lock: root, child, video."""
     await tx.run(
         """
         SELECT FROM crawl_jobs WHERE job_id = ANY(array(
@@ -106,6 +105,10 @@ async def erase(tx: Transaction, refs: list[int]) -> Row:
         refs=refs,
     )
     await tx.run("SELECT FROM videos WHERE id = ANY(%(refs)s) ORDER BY id FOR UPDATE", refs=refs)
+
+
+async def erase(tx: Transaction, refs: list[int]) -> Row:
+    """Delete the rows of locked videos, condemn their files, and return their `belongings`."""
     owned = await belongings(tx, refs)
     await endings.strike_videos(tx, refs)
     await tx.run(

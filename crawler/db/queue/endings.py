@@ -125,6 +125,36 @@ async def make_due(tx: Transaction, ending_id: int, body: str) -> None:
     )
 
 
+async def roots_for(sql: Sql, refs: list[int]) -> list[str]:
+    return await sql.column(
+        "SELECT job_id FROM crawl_jobs WHERE video_ref = ANY(%(refs)s) AND parent_job_id IS NULL",
+        refs=refs,
+    )
+
+
+async def lock_for_the_stream(tx: Transaction, root_ids: list[str]) -> list[int]:
+    return await tx.column(
+        """
+        SELECT id FROM outbox WHERE job_id = ANY(%(root_ids)s) AND url = '' AND status = 'waiting'
+         ORDER BY id FOR UPDATE
+        """,
+        root_ids=root_ids,
+    )
+
+
+async def detach(tx: Transaction, root_ids: list[str]) -> None:
+    """Let the stream's endings outlast their jobs, without the lists that name a video."""
+    await tx.run(
+        """
+        UPDATE outbox
+           SET job_id = NULL, body = (body::jsonb || '{"failures": [], "matches": []}')::text
+         WHERE job_id = ANY(%(root_ids)s) AND url = '' AND type = 'job.finished'
+           AND body IS NOT NULL
+        """,
+        root_ids=root_ids,
+    )
+
+
 async def strike_videos(tx: Transaction, refs: list[int]) -> None:
     """Take videos that are being forgotten out of the lists in messages that are written up."""
     videos = await tx.all(
