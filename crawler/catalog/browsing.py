@@ -76,7 +76,8 @@ def place_of(frame_id: str) -> tuple[str, int]:
 
 def no_such_still(frame_id: str) -> NotFoundError:
     return NotFoundError(
-        f"There is no frame '{one_line(frame_id, 80)}'; take a frame_id from a job."
+        f"There is no frame '{one_line(frame_id, 80)}'; "
+        "take a frame_id from a search, an extract job or an export."
     )
 
 

@@ -37,6 +37,18 @@ def test_a_bad_value_gets_a_plain_error_and_an_example():
 
 
 @pytest.mark.slow
+def test_a_search_and_a_job_print_the_id_that_reject_takes(stack, tmp_path):
+    stack.worker("extract")
+    write_clip(tmp_path / "milk.mp4", shot(1))
+    stack.cli("extract", "milk.mp4", "--job-id", "mine", "--wait")
+    (still,) = stack.client.frames().frames
+
+    assert still.frame_id in stack.cli("search", "milk").stdout.split()
+    assert still.frame_id in stack.cli("job", "mine").stdout.split()
+    assert "Rejected 1 still" in stack.cli("reject", still.frame_id).stdout
+
+
+@pytest.mark.slow
 def test_a_folder_is_followed_as_separate_jobs(stack, tmp_path):
     (tmp_path / "vids").mkdir()
     for seed in (1, 2):

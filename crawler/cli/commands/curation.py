@@ -9,7 +9,9 @@ from crawler.cli.options import Client, Json
 
 FrameIds = Annotated[
     list[str],
-    typer.Argument(metavar="FRAME_ID", help="From a search or an export.", show_default=False),
+    typer.Argument(
+        metavar="FRAME_ID", help="From a search, an extract job or an export.", show_default=False
+    ),
 ]
 
 

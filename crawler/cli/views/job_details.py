@@ -100,10 +100,11 @@ def _size(video: Video) -> str:
 
 
 def _stills(job: Job) -> Lines:
-    table = words.table(">TIME", ">SHOT", ">SIZE", "FILE")
+    table = words.table("FRAME_ID", ">TIME", ">SHOT", ">SIZE", "~FILE")
     for frame in job.keyframes:
         size = f"{frame.width}x{frame.height}"
-        table.add_row(f"{frame.time_s:.2f} s", str(frame.shot), size, Path(frame.path).name)
+        time = f"{frame.time_s:.2f} s"
+        table.add_row(frame.frame_id, time, str(frame.shot), size, Path(frame.path).name)
     yield ""
     yield table
 

@@ -33,6 +33,7 @@ def matches(found: list[SearchMatch]) -> Lines:
             f" {match.score:.3f}  ",
             (one_line(match.title or match.video_id, 70), "bold"),
             f"  at {clock(match.time_s, 1)}",
+            (f"  {match.frame_id}", "dim"),
             (f"  {remark}" if remark else "", "cyan"),
         )
         if match.speech:
