@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from crawler.web.api.files import disposition
 from tests.support.stack import eventually
 from tests.support.stock import Stock
 
@@ -33,6 +34,12 @@ def zips(stack):
     return list(stack.data_dir.glob("frames/.exports/*"))
 
 
+def test_a_name_of_any_letters_stays_one_name_for_curl_and_for_browsers():
+    assert disposition("inline", 'é";%\\/\n.jpg') == (
+        "inline; filename=\"_______.jpg\"; filename*=UTF-8''%C3%A9%22%3B%25%5C%2F%0A.jpg"
+    )
+
+
 def test_an_export_job_gives_a_zip_of_what_its_filters_show(stack, stock, server):
     stack.worker("export")
     filters = {"collection": "<b>c", "min_sharpness": 5}
@@ -41,7 +48,9 @@ def test_an_export_job_gives_a_zip_of_what_its_filters_show(stack, stock, server
 
     reply = server.http.get(file)
     assert (job["done"], job["total"], job["size_bytes"]) == (1, 1, len(reply.content))
-    assert reply.headers["content-disposition"] == "attachment; filename*=UTF-8''b-c.zip"
+    assert reply.headers["content-disposition"] == (
+        "attachment; filename=\"b-c.zip\"; filename*=UTF-8''b-c.zip"
+    )
     assert server.http.get(file, headers={"Range": "bytes=9-"}).content == reply.content[9:]
     with zipfile.ZipFile(io.BytesIO(reply.content)) as archive:
         (row,) = map(json.loads, archive.read("frames.jsonl").splitlines())

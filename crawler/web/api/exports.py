@@ -1,7 +1,6 @@
 """Exports as jobs, and their zips."""
 
 from typing import Any
-from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
@@ -48,6 +47,6 @@ async def get_export_file(client: Client, db: Db, request: Request, export_id: S
     file = await zip_of(db, client.connections.storage, export_id)
     reply = await files.reply_with(file, request)
     reply.headers["Content-Type"] = "application/zip"
-    reply.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{quote(file.name)}"
+    reply.headers["Content-Disposition"] = files.disposition("attachment", file.name)
     reply.headers["Cache-Control"] = "no-store"
     return reply

@@ -55,6 +55,12 @@ def titled(file: StoredFile, video: Row, time_s: float | None = None) -> StoredF
     return replace(file, name=(stem.strip() or "video") + PurePosixPath(file.name).suffix)
 
 
+def disposition(kind: str, name: str) -> str:
+    """With the name in ASCII too, since `curl -OJ` reads no `filename*`."""
+    plain = re.sub(r"[^A-Za-z0-9 ._-]", "_", name)
+    return f"{kind}; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
+
+
 async def reply_with(file: StoredFile, request: Request) -> Response:
     # No validator is ever sent, so none that `If-Range` names can match.
     asked = "" if "if-range" in request.headers else request.headers.get("range", "")
@@ -63,7 +69,7 @@ async def reply_with(file: StoredFile, request: Request) -> Response:
     headers = {
         "Accept-Ranges": "bytes",
         "Cache-Control": "private, max-age=3600",
-        "Content-Disposition": f"inline; filename*=UTF-8''{quote(file.name, safe='')}",
+        "Content-Disposition": disposition("inline", file.name),
         "Content-Length": str(len(span)),
         "Content-Type": _MEDIA_TYPES.get(PurePosixPath(file.name).suffix.lower(), _OTHER_TYPE),
     }
