@@ -49,6 +49,14 @@ def test_a_search_and_a_job_print_the_id_that_reject_takes(stack, tmp_path):
 
 
 @pytest.mark.slow
+def test_cancel_says_when_the_job_had_already_ended(stack, site):
+    stack.submit(job_id="latte", urls=[f"{site.url}/a.mp4"])
+
+    assert "nothing to cancel" not in stack.cli("cancel", "latte").stderr
+    assert "nothing to cancel" in stack.cli("cancel", "latte").stderr
+
+
+@pytest.mark.slow
 def test_a_folder_is_followed_as_separate_jobs(stack, tmp_path):
     (tmp_path / "vids").mkdir()
     for seed in (1, 2):

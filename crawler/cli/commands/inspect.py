@@ -79,6 +79,8 @@ async def cancel(client: Client, job_id: JobId, as_json: Json = False) -> None:
 
     Example: framecrawl cancel crawl-1f3a9c0b72de
     """
+    if (await client.progress(job_id)).finished:
+        views.console.note("This job has already ended, so there is nothing to cancel.")
     cancelled = await client.cancel(job_id)
     views.console.result(cancelled, as_json, views.lineage.tree(cancelled))
 
