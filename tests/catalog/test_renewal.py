@@ -174,6 +174,7 @@ def test_old_jobs_say_that_their_stills_are_gone_and_can_make_them_again(stack, 
         job = stack.client.job(job_id)
         assert (job.tree_status, job.counts.keyframes) == ("completed", 0)
         assert "were pruned" in stack.cli("lineage", job_id).stdout
+    assert "The job has none" in stack.cli("export", "--job", "split", "--out", "none").stdout
     files = {str(file) for file in stack.data_dir.glob("frames/*/*/*/*")}
     assert files == {still.path for still in stills(stack)}
     news = stack.client.export(tmp_path / "news", collection="c", format="jsonl", since_last=True)

@@ -12,7 +12,7 @@ from crawler.util.text import plural, printable
 _MISSING_SHOWN = 5
 _REASONS = {
     "already_exported": "exported before",
-    "duplicate": "whose picture another still shows",
+    "duplicate": "with the same picture as another still (--keep-duplicates keeps them)",
     "not_compared": "not yet checked for copies (wait for their job, or retry it)",
     "license": "with another or an unknown licence",
     "ai_opt_out": "whose site opts out of AI use (--keep-ai-opt-out keeps them)",
@@ -23,7 +23,7 @@ _REASONS = {
     "not_rejected": "not rejected",
     "tag": "without the tag",
     "not_indexed": "not indexed (`framecrawl index` does that)",
-    "not_about": "of something else",
+    "not_about": "not matching --about",
     "blank": "blank",
     "title_card": "of titles or logos",
     "blurred": "blurred",
@@ -43,7 +43,7 @@ def _why_no_stills(job: Job | None) -> str:
         return f"The job is still {job.tree_status}; export it when it has finished."
     if job.requested_type == "crawl" and job.counts.videos and not job.counts.children:
         return f"Extract the videos first: {hint('extract --job', job.job_id)}"
-    return f"The job ended without any; see why: {hint('job', job.job_id)}"
+    return f"The job has none; see why: {hint('job', job.job_id)}"
 
 
 def outcome(export: Export, job: Job | None = None) -> Lines:
