@@ -37,6 +37,26 @@ def test_a_bad_value_gets_a_plain_error_and_an_example():
 
 
 @pytest.mark.slow
+def test_a_search_and_a_job_print_the_id_that_reject_takes(stack, tmp_path):
+    stack.worker("extract")
+    write_clip(tmp_path / "milk.mp4", shot(1))
+    stack.cli("extract", "milk.mp4", "--job-id", "mine", "--wait")
+    (still,) = stack.client.frames().frames
+
+    assert still.frame_id in stack.cli("search", "milk").stdout.split()
+    assert still.frame_id in stack.cli("job", "mine").stdout.split()
+    assert "Rejected 1 still" in stack.cli("reject", still.frame_id).stdout
+
+
+@pytest.mark.slow
+def test_cancel_says_when_the_job_had_already_ended(stack, site):
+    stack.submit(job_id="latte", urls=[f"{site.url}/a.mp4"])
+
+    assert "nothing to cancel" not in stack.cli("cancel", "latte").stderr
+    assert "nothing to cancel" in stack.cli("cancel", "latte").stderr
+
+
+@pytest.mark.slow
 def test_a_folder_is_followed_as_separate_jobs(stack, tmp_path):
     (tmp_path / "vids").mkdir()
     for seed in (1, 2):
