@@ -263,7 +263,8 @@ class Settings(BaseSettings):
             names |= decoding
         if "encoding" in activities:
             names |= encoding
-        return {name.upper(): redact(str(getattr(self, name))) for name in sorted(names)}
+        values = {name.upper(): getattr(self, name) for name in sorted(names)}
+        return {name: "" if value is None else redact(str(value)) for name, value in values.items()}
 
     def as_environment(self) -> dict[str, str]:
         """The variables that give a worker these same settings."""

@@ -119,8 +119,8 @@ async def _keep_covered(client: AsyncClient, fleet: Fleet, needed: dict[str, int
                     if (theirs := other.settings.get(name, here)) != here and name not in told:
                         told.add(name)
                         console.note(
-                            f"The running workers use {name}={theirs}, not {here}; "
-                            "restart them to change it."
+                            f"The running workers use {name}={theirs or '(unset)'}, "
+                            f"not {here or '(unset)'}; restart them to change it."
                         )
         await asyncio.sleep(_CHECK_S)
 
