@@ -34,7 +34,15 @@ def prepared(model: Model, models_dir: Path, say: Callable[[str], None]) -> Path
 
 
 def _prepare(model: Model, folder: Path, say: Callable[[str], None]) -> None:
-    from crawler.vision import hub, towers  # onnx and the hub's client serve only this
+    try:
+        from crawler.vision import hub, towers  # onnx and the hub's client serve only this
+    except ValueError:  # the client reads these as it is imported, and may quote a password
+        raise PermanentError(
+            "Cannot use the model hub's variables: HF_ENDPOINT must be an address with a valid "
+            "host and port, and any password percent-encoded, and HF_HUB_DOWNLOAD_TIMEOUT and "
+            "HF_HUB_ETAG_TIMEOUT must be whole seconds. Correct or unset them.",
+            error_type="model_unavailable",
+        ) from None
 
     downloads = folder.with_name(f".{model.name}.unfinished")
     shutil.rmtree(draft := downloads / "draft", ignore_errors=True)
