@@ -151,6 +151,18 @@ def test_a_job_with_any_id_can_be_opened_cancelled_and_retried(page, stack, site
     assert stack.client.job(job_id).status == "pending"
 
 
+def test_no_button_is_shown_before_it_works(page, stack, site):
+    def arrive_late(route):
+        page.wait_for_timeout(1000)
+        route.continue_()
+
+    job_id = stack.submit(urls=[f"{site.url}/a.mp4"])
+    page.route("**/actions.js*", arrive_late)
+    page.goto(f"/jobs/{job_id}", wait_until="commit")
+    page.get_by_role("button", name="Cancel").click()
+    expect_status(page, "Cancelled")
+
+
 def test_a_failure_shows_its_remedy_and_a_retry_mends_it(page, stack, site, clip):
     stack.worker("crawl")
     url = site.route("/a.mp4", Reply("Gone", 404))
