@@ -117,16 +117,16 @@ def test_a_watch_keeps_its_picture_and_announces_a_match_once(stack, site, urls,
     (photo := tmp_path / "ours.jpg").write_bytes((shown / "photo.jpg").read_bytes())
     feed, hook = site.feed("/f.rss", urls[1]), site.route("/hook", Reply())
     options = ("--every", "1d", "--match-image", photo, "--webhook", hook, "--wait")
-    stack.cli("watch", "add", "ours", feed, *options)
+    firings = [stack.json("watch", "add", "ours", feed, *options)["job_id"]]
     photo.unlink()
     site.feed("/f.rss", *urls)
     for _ in range(2):
-        stack.wait(stack.client.run_watch("ours").job_id)
+        firings.append(stack.wait(stack.client.run_watch("ours").job_id).job_id)
     eventually(lambda: len(site.hits("/hook")) == 3)
 
-    told = sorted((hit.json() for hit in site.hits("/hook")), key=lambda said: said["timestamp"])
-    assert [message["data"]["match_count"] for message in told] == [0, 1, 0]
-    (match,) = told[1]["data"]["matches"]
+    told = {hit.json()["data"]["job_id"]: hit.json()["data"] for hit in site.hits("/hook")}
+    assert [told[job_id]["match_count"] for job_id in firings] == [0, 1, 0]
+    (match,) = told[firings[1]]["matches"]
     assert (match["title"], match["url"].partition("#")[0]) == ("wanted.mp4", urls[0])
     assert (match["time_s"] > 1, len(match["box"]), "path" in match) == (True, 4, False)
     (watch,) = stack.client.watches().watches
