@@ -29,10 +29,18 @@ def empty_database(services):
         yield url
 
 
+@pytest.fixture(scope="session")
+def migrated_template(services):
+    """Copying a database takes a tenth of the time that migrating one does."""
+    with new_database(services) as url:
+        apply_migrations(url)
+        yield url
+
+
 @pytest.fixture
-def database_url(empty_database):
-    apply_migrations(empty_database)
-    return empty_database
+def database_url(services, migrated_template):
+    with new_database(services, copy_of=migrated_template) as url:
+        yield url
 
 
 @pytest.fixture

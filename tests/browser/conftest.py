@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.databases import apply_migrations, new_database
+from tests.support.databases import new_database
 from tests.support.site import Site
 from tests.support.stack import PATIENCE_S, Stack
 from tests.support.web import Server
@@ -44,11 +44,10 @@ def server(stack, site, server_settings):
 
 
 @pytest.fixture(scope="module")
-def shared(tmp_path_factory, services):
+def shared(tmp_path_factory, services, migrated_template):
     """A stack and its server for a whole module, since starting them takes longer than a test."""
     folder, internet = tmp_path_factory.mktemp("shared"), Site()
-    with closing(internet), new_database(services) as url:
-        apply_migrations(url)
+    with closing(internet), new_database(services, copy_of=migrated_template) as url:
         urls = {"DATABASE_URL": url, "REDIS_URL": services.redis_url, "https_proxy": internet.url}
         with closing(Stack(folder, **urls)) as stack, closing(Server(stack)) as server:
             yield stack, server

@@ -10,10 +10,11 @@ from crawler.db.migrate import migration_files
 
 
 @contextmanager
-def new_database(services):
+def new_database(services, copy_of=None):
     name = f"test_{secrets.token_hex(4)}"
+    template = urlsplit(copy_of).path[1:] if copy_of else "template1"
     with psycopg.connect(services.database_url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         path = urlsplit(services.database_url).path
         yield services.database_url.replace(f"{path}?", f"/{name}?", 1)
         admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
