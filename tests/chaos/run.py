@@ -4,7 +4,6 @@ A seed fixes the jobs and the draw of faults; what each one hits depends on timi
 """
 
 import contextlib
-import math
 import random
 import time
 from collections import Counter
@@ -148,11 +147,16 @@ class Chaos:
         return url
 
     def _settle(self, broken_now):
-        """A slow machine may take its time, as long as it gets on."""
-        fewest, deadline = math.inf, 0
+        """A slow machine may take its time, as long as it gets on.
+
+        The count of complaints cannot tell, since it grows while jobs end and leave children.
+        """
+        seen, mended, deadline = set(), set(), time.monotonic() + _SETTLE_S
         while broken := _patiently(broken_now):
-            if len(broken) < fewest:
-                fewest, deadline = len(broken), time.monotonic() + _SETTLE_S
+            seen.update(broken)
+            if newly_mended := seen.difference(broken, mended):
+                mended |= newly_mended
+                deadline = time.monotonic() + _SETTLE_S
             elif time.monotonic() > deadline:
                 break
             time.sleep(0.5)
