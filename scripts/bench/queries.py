@@ -22,9 +22,9 @@ import rig
 from crawler import AsyncClient
 from crawler.db.connection import Database, Row, Transaction
 from crawler.jobs.dispatch import Dispatcher
+from crawler.jobs.kinds import KINDS
 from crawler.jobs.running.context import Resources
 from crawler.local.services import open_services
-from crawler.models.requests import JobType
 from crawler.models.results import JobStatus
 from crawler.settings import load_settings
 from workers import reconciler
@@ -80,7 +80,7 @@ async def calls_on_history(jobs: int) -> AsyncIterator[dict[str, Call]]:
 
 
 def listings(client: AsyncClient) -> dict[str, Call]:
-    filters = [{"job_type": job_type} for job_type in get_args(JobType)]
+    filters = [{"job_type": job_type} for job_type in KINDS]
     for status, children in product((None, *get_args(JobStatus)), (False, True)):
         filters.append({"status": status, "children": children})
     filters.append({"status": "failed", "job_type": "extract"})
