@@ -18,6 +18,7 @@ from pathlib import Path
 
 import pytest
 
+from crawler.client.updating import find_uv
 from tests.support.site import Reply
 from tests.support.stack import BIN, clean_environment
 
@@ -119,7 +120,7 @@ def pip_install(tmp_path, index):
 
 @pytest.fixture
 def checkout(tmp_path, index):
-    if not (uv := shutil.which(Path(sys.prefix, ".uv")) or shutil.which("uv")):
+    if not (uv := find_uv()):
         pytest.skip("There is no uv.")
     (root := tmp_path / "checkout").mkdir()
     shutil.copytree(ROOT / "scripts", root / "scripts")

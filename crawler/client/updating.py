@@ -121,12 +121,17 @@ def _installed() -> dict[str, str]:
     return {canonicalize_name(each.name): each.version for each in found if each.name}
 
 
+def find_uv() -> str | None:
+    """The one that scripts/bootstrap.py keeps in the environment, or else the machine's."""
+    return shutil.which(_PREFIX / ".uv") or shutil.which("uv")
+
+
 def _install(*arguments: str) -> str | None:
     """Takes pip's arguments, and returns the installer's complaint if it fails."""
     if not _IS_CHECKOUT and find_spec("pip"):
         command = [sys.executable, "-P", "-m", "pip", "install", "--no-input"]
         command += ["--disable-pip-version-check", *arguments]
-    elif uv := shutil.which(_PREFIX / ".uv") or shutil.which("uv"):
+    elif uv := find_uv():
         command = [uv, "pip", "install", "--python", sys.executable, "--compile-bytecode"]
         command += [argument for argument in arguments if argument != "--upgrade"]
         if "--upgrade" in arguments:  # uv's own would move every dependency too

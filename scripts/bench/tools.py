@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import shutil
 import subprocess
 import sys
 from functools import cache
@@ -11,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from usage import Command, measure
+
+from crawler.client.updating import find_uv
 
 Result = dict[str, Any]
 
@@ -76,7 +77,6 @@ def _scenedetect_program() -> Path:
     """Install it in an environment of its own, so that uv's time is not counted as its time."""
     locate = ["python", "-c", "import sys; print(sys.executable)"]
     packages = ["--from", SCENEDETECT, "--with", "opencv-python-headless"]
-    uv = shutil.which(Path(sys.prefix, ".uv")) or "uv"  # where scripts/bootstrap.py puts its own
-    command = [uv, "tool", "run", "--compile-bytecode", *packages]
+    command = [find_uv() or "uv", "tool", "run", "--compile-bytecode", *packages]
     python = subprocess.run([*command, *locate], check=True, stdout=subprocess.PIPE, text=True)
     return Path(python.stdout.strip()).with_name("scenedetect")
